@@ -1,0 +1,165 @@
+# What is built, as data. meta.yaml, the build steps, the audit, the doctor, the variants and the README's
+# matrix all read this file. Run `scripts/feedstock rerender` after a change. Quote every version.
+
+# Where CI uploads: "OWNER LABEL" of your own hosted channel.
+upload_to: my-jax-channel main
+
+# Label of the self-hosted runners that take the source rows.
+source_runner: jaxlib-large
+
+platforms:
+  linux-64: {selector: linux64, format: elf, machine: x86_64, wheel_tag: 'manylinux_(\d+)_(\d+)_x86_64'}
+  linux-aarch64: {selector: linux and aarch64, format: elf, machine: aarch64, wheel_tag: 'manylinux_(\d+)_(\d+)_aarch64'}
+  osx-arm64: {selector: osx and arm64, format: mach-o, machine: arm64, wheel_tag: 'macosx_(\d+)_(\d+)_arm64'}
+  osx-64: {selector: osx and x86_64, format: mach-o, machine: x86_64, wheel_tag: 'macosx_(\d+)_(\d+)_x86_64'}
+  win-64: {selector: win64, format: pe, machine: x86_64, wheel_tag: 'win_amd64'}
+
+# A wheel's dependency, less any -cuNN suffix, and its name on conda-forge. `bump` refuses one that is not here.
+conda_names:
+  ml-dtypes: ml_dtypes
+  numpy: numpy
+  opt-einsum: opt_einsum
+  scipy: scipy
+  nvidia-cublas: libcublas
+  nvidia-cuda-cupti: cuda-cupti
+  nvidia-cuda-nvcc: cuda-nvcc-tools
+  nvidia-cuda-nvrtc: cuda-nvrtc
+  nvidia-cuda-runtime: cuda-cudart
+  nvidia-cudnn: libcudnn
+  nvidia-cufft: libcufft
+  nvidia-cusolver: libcusolver
+  nvidia-cusparse: libcusparse
+  nvidia-nccl: nccl
+  nvidia-nvjitlink: libnvjitlink
+  nvidia-nvshmem: libnvshmem3
+  nvidia-nvvm: cuda-nvvm-tools
+
+# JAX works without these, so their floors constrain an environment and add nothing to it.
+optional: [libnvshmem3]
+
+# `priority` is added to the build number: of the builds that fit a machine, the solver takes the highest.
+backends:
+  cpu:
+    label: cpu
+    selector: jaxlib-cpu
+    selects: cpu_*
+    priority: 2000
+    rows:
+      wheel: [linux-64, linux-aarch64, osx-arm64, win-64]
+      source: [linux-64, linux-aarch64, osx-arm64, osx-64]
+
+  cuda12: &cuda
+    vendor: cuda
+    major: 12
+    label: cuda129
+    selector: jaxlib-cuda12
+    selects: cuda12*
+    priority: 3000
+    rows:
+      wheel: [linux-64, linux-aarch64]
+      source: [linux-64, linux-aarch64]
+    toolkit: "12.9"
+    extra: with-cuda  # the plugin wheel's extra that holds the floors
+    tools: [cuda-nvcc-tools]  # ptxas, and through it libdevice
+    # The package that is pinned at run time, and the host package whose run_exports pin it.
+    pinned_by:
+      cuda-cudart: cuda-cudart-dev
+      cuda-cupti: cuda-cupti-dev
+      cuda-nvrtc: cuda-nvrtc-dev
+      libcublas: libcublas-dev
+      libcudnn: libcudnn-dev
+      libcufft: libcufft-dev
+      libcusolver: libcusolver-dev
+      libcusparse: libcusparse-dev
+      libnvjitlink: libnvjitlink-dev
+      nccl: nccl
+    headers: [cuda-nvcc-impl, cuda-nvml-dev, cuda-nvtx-dev, libcurand-dev]  # what --local-cuda adds to those
+    # Everything that is opened with dlopen, directly or by cuDNN, each after what it needs.
+    sonames:
+      - libcudart.so.12
+      - libnvJitLink.so.12
+      - libnvrtc.so.12
+      - libcublasLt.so.12
+      - libcublas.so.12
+      - libcusparse.so.12
+      - libcusolver.so.11
+      - libcufft.so.11
+      - libcupti.so.12
+      - libnccl.so.2
+      - libcudnn_graph.so.9
+      - libcudnn_ops.so.9
+      - libcudnn_*.so.9
+      - libcudnn.so.9
+    # cuDNN 9.11 dropped the GPUs before Turing. `source` is the redistributable that Bazel compiles against.
+    cudnn:
+      "9.10": {priority: 0, source: "9.10.2"}
+    source: {cuda: "12.9.1", nccl: "2.29.7"}
+    targets:
+      linux-64: ["50", "60", "70", "80", "90", "100", "120"]
+      linux-aarch64: ["50", "60", "70", "80", "90", "100", "101", "120"]
+    known_targets: ["50", "52", "53", "60", "61", "62", "70", "72", "75", "80", "86", "87", "89", "90", "100",
+                    "101", "103", "120", "121"]
+    arm_only_targets: ["53", "62", "72", "87", "88", "101", "110", "121"]  # Tegra and Grace parts
+
+  cuda13:
+    <<: *cuda
+    major: 13
+    label: cuda131
+    selector: jaxlib-cuda13
+    selects: cuda13*
+    priority: 4000
+    # 13.1 has a cuBLAS (13.2) that does not corrupt results on Blackwell, and a CUPTI that survives with no driver.
+    toolkit: "13.1"
+    avoid: ["cuda-cupti <13.2"]
+    sonames:
+      - libcudart.so.13
+      - libnvJitLink.so.13
+      - libnvrtc.so.13
+      - libcublasLt.so.13
+      - libcublas.so.13
+      - libcusparse.so.12
+      - libcusolver.so.12
+      - libcufft.so.12
+      - libcupti.so.13
+      - libnccl.so.2
+      - libcudnn_graph.so.9
+      - libcudnn_ops.so.9
+      - libcudnn_*.so.9
+      - libcudnn.so.9
+    cudnn:
+      "9.12": {priority: 0, source: "9.12.0"}
+      "9.20": {priority: 100, source: "9.20.0"}
+    source: {cuda: "13.1.1", nccl: "2.27.7"}
+    targets:
+      linux-64: ["75", "80", "90", "100", "120"]
+      linux-aarch64: ["75", "80", "90", "100", "110", "120"]
+    known_targets: ["75", "80", "86", "87", "88", "89", "90", "100", "103", "110", "120", "121"]
+
+  rocm7: &rocm
+    vendor: rocm
+    major: 7
+    label: rocm7
+    selector: jaxlib-rocm
+    selects: rocm*
+    priority: 1000
+    rows:
+      wheel: [linux-64]
+      source: [linux-64]
+    # ROCm comes from AMD's installation, so these sonames belong to no package.
+    external: 'lib(amd_comgr|amd_smi|amdhip64|hip\w+|hsa-runtime64|MIOpen|rccl|roc[\w-]+)\.so.*'
+    system_root: /opt/rocm
+    library_folders: [lib, lib/rocm_sysdeps/lib]
+    links: ["libstdcxx >=12", "libgcc >=12"]
+    targets:
+      linux-64: [gfx908, gfx90a, gfx942, gfx950, gfx1030, gfx1100, gfx1101, gfx1200, gfx1201]
+    known_targets: [gfx900, gfx906, gfx908, gfx90a, gfx942, gfx950, gfx1010, gfx1011, gfx1012, gfx1030, gfx1031,
+                    gfx1032, gfx1033, gfx1034, gfx1035, gfx1036, gfx1100, gfx1101, gfx1102, gfx1103, gfx1150,
+                    gfx1151, gfx1152, gfx1153, gfx1200, gfx1201, gfx1250]
+
+  rocm10:
+    <<: *rocm
+    major: 10
+    label: rocm10
+    priority: 0  # upstream's own jax[rocm] means ROCm 7
+    rows:
+      wheel: [linux-64]

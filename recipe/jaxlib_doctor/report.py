@@ -1,0 +1,15 @@
+"""The result of one check."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    status: Literal["ok", "warn", "fail", "skip"]
+    detail: str
+    fix: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.status.upper():5}{self.name}: {self.detail}" + (f"\n     fix: {self.fix}" if self.fix else "")

@@ -1,0 +1,73 @@
+"""Rules about what a package declares. Each yields one message per fault."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from ..backends import catalog
+from ..locks import version_key
+from ..requirements import conda_spec, dependencies
+from .package import Package, at_least, floor_of, policy
+
+_ALSO_NAMED = {"libcudnn": "cudnn"}
+
+
+def _dist_infos(package: Package) -> list[str]:
+    return sorted({match[0] for path in package.files if (match := re.match(r".*?\.dist-info(?=/)", path))})
+
+
+def pins(package: Package) -> Iterator[str]:
+    for folder in _dist_infos(package):
+        wheel = posixpath.basename(folder).removesuffix(".dist-info")
+        extra = next((b.extra for b in catalog().backends.values() if wheel.replace("_", "-").startswith(b.plugin)), "")
+        try:
+            needed = dependencies((package.root / folder / "METADATA").read_bytes(), extra)
+        except (FileNotFoundError, ValueError):
+            yield f"{folder} has no readable METADATA"
+            continue
+        for project, specifiers in needed.items():
+            name, spec = catalog().conda_name(project) or project, conda_spec(specifiers)
+            optional = name in catalog().optional
+            declared = package.depends.get(name) or package.depends.get(_ALSO_NAMED.get(name, ""))
+            declared = declared or (package.constrains.get(name) if optional else None)
+            if declared is None and not optional:
+                yield f"{wheel} requires {project}, and {name} is not a dependency"
+            elif declared and not at_least(floor_of(declared), floor_of([spec])):
+                yield f"{wheel} requires {project} {spec}, and the package allows an older {name}"
+    for name, version in package.built_against.items():
+        if not at_least(package.floor(name), version_key(version)):
+            yield f"it was built against {name} {version}, and allows an older one"
+
+
+def build_only(package: Package) -> Iterator[str]:
+    for name in package.depends:
+        if re.fullmatch(policy()["build_only"], name):
+            yield f"it installs {name}, which is, or brings, a package for building"
+
+
+def plugin(package: Package) -> Iterator[str]:
+    vendor = re.match("cuda|rocm", package.build) if package.name == "jaxlib" else None
+    if vendor and not (
+        any(re.fullmatch(rf"jax-{vendor[0]}\d+-plugin", name) for name in package.depends)
+        or any(path.endswith(f"xla_{vendor[0]}_plugin.so") for path in package.files)
+    ):
+        yield f"a {vendor[0]} build with no plugin falls back to the CPU"
+
+
+def dist_info(package: Package) -> Iterator[str]:
+    for folder in _dist_infos(package):
+        if f"{folder}/INSTALLER" not in package.files or not package.mentions(f"{folder}/INSTALLER", ["conda"]):
+            yield f"{folder}/INSTALLER does not say conda"
+        if f"{folder}/direct_url.json" in package.files:
+            yield f"{folder}/direct_url.json records where it was built, and `pip freeze` prints that"
+
+
+def licence(package: Package) -> Iterator[str]:
+    if not any(path.is_file() and path.stat().st_size for path in (package.root / "info/licenses").rglob("*")):
+        yield "info/licenses holds no licence"
+
+
+def build_paths(package: Package) -> Iterator[str]:
+    for path in package.files:
+        if path not in package.relocated and (found := package.mentions(path, policy()["build_paths"])):
+            yield f"{path} holds a path of the build machine ({found[0]})"

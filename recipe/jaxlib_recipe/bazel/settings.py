@@ -1,0 +1,111 @@
+"""What a user can choose about a Bazel build."""
+
+import json
+import os
+import re
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from ..errors import FeedstockError, UsageError
+from ..files import digest, sha256, tree_digest
+from ..rows import DEFAULT_ID, Row
+from . import targets
+
+_OWNED_BY_THE_DRIVER = ("HERMETIC_PYTHON_VERSION", "ML_WHEEL_TYPE")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    sm: str = "all"
+    gfx: str = "all"
+    cpu_baseline: str = "avx"
+    debug: bool = False
+    nccl: bool = True
+    src_xla: str = ""
+    xla_patch: tuple[str, ...] = ()
+    rocm_path: str = ""
+    local_cuda: bool = False
+    build_param: tuple[str, ...] = ()
+    # These leave the binaries as they are.
+    jobs: int | None = None
+    memory: int | None = None
+    bazel_cache: str = ""
+    bazel_cache_namespace: str = ""
+    repository_cache: str = ""
+    offline: bool = False
+    remote_executor: str = ""
+    skip_size_check: bool = False
+
+    def __post_init__(self) -> None:
+        for name, value in asdict(self).items():
+            option = "--" + name.replace("_", "-")
+            for text in value if isinstance(value, tuple) else [value]:
+                if isinstance(text, str) and (not text.isprintable() or len(text) > 4096):
+                    raise UsageError(f"{option} must be one line of at most 4096 printable characters.")
+            if name in ("jobs", "memory") and value is not None and value < 1:
+                raise UsageError(f"{option} must be 1 or more.")
+        if not re.fullmatch(r"(\w[\w.-]*)?", self.bazel_cache_namespace, re.ASCII):
+            raise UsageError("--bazel-cache-namespace takes letters, digits, '_', '.' and '-'.")
+        for flag in self.build_param:
+            if re.search(r"://[^/]*@", flag):
+                raise UsageError("Bazel logs every --build-param. Put credentials in --bazel-cache or ~/.netrc.")
+            if not flag.startswith("-") or any(name in flag for name in _OWNED_BY_THE_DRIVER):
+                owned = " or ".join(_OWNED_BY_THE_DRIVER)
+                raise UsageError(f"--build-param takes one Bazel flag that does not set {owned}, not '{flag}'.")
+
+    def targets_for(self, row: Row) -> list[str]:
+        return targets.resolve({"cuda": self.sm, "rocm": self.gfx}.get(row.backend.vendor, "all"), row)
+
+    def id_for(self, row: Row) -> str:
+        """The `bazel_settings` variant key: it changes with whatever changes this row's binaries."""
+        inputs = self._inputs(row)
+        if inputs == Settings()._inputs(row):
+            return DEFAULT_ID
+        # meta.yaml puts CUDA into the host environment for this prefix.
+        return f"{'local-cuda' if self.local_cuda and row.cudnn else 'custom'}-{digest(json.dumps(inputs))}"
+
+    def _inputs(self, row: Row) -> list[object]:
+        rocm = Path(self.rocm_path) if self.rocm_path and row.backend.vendor == "rocm" else None
+        return [
+            self.targets_for(row),
+            _this_cpu() if self.cpu_baseline == "native" else self.cpu_baseline,
+            self.debug,
+            self.nccl or not row.backend.vendor,
+            self.src_xla and tree_digest(Path(self.src_xla)),
+            [sha256(Path(patch)) for patch in self.xla_patch],
+            rocm and [str(rocm), rocm_version(rocm)],
+            self.local_cuda and bool(row.cudnn),
+            self.build_param,
+        ]
+
+    def save(self, path: Path) -> Path:
+        path.touch(0o600)
+        path.write_text(json.dumps(asdict(self)), encoding="utf-8")
+        return path
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        """The tool passes a file. Plain conda-build has the defaults, and a cache if JAXLIB_BAZEL_CACHE names one."""
+        settings = cls()
+        if path := os.environ.get("JAXLIB_BAZEL_SETTINGS"):
+            try:
+                values = json.loads(Path(path).read_bytes())
+                settings = cls(**{key: tuple(v) if isinstance(v, list) else v for key, v in values.items()})
+            except (AttributeError, TypeError, ValueError) as error:
+                raise FeedstockError(f"{path} does not hold Bazel settings: {error}. Unset JAXLIB_BAZEL_SETTINGS.") from error
+        return replace(settings, bazel_cache=settings.bazel_cache or os.environ.get("JAXLIB_BAZEL_CACHE", ""))
+
+
+def rocm_version(root: Path) -> str:
+    file = root / ".info" / "version"
+    return file.read_text(encoding="utf-8").strip() if file.is_file() else ""
+
+
+def _this_cpu() -> str:
+    import platform
+
+    from jaxlib_doctor.machine import read
+
+    features = re.search(r"^(flags|Features)\s*:.*", read(Path("/proc/cpuinfo")), re.MULTILINE)
+    return f"native {features[0] if features else platform.node()}"

@@ -1,0 +1,70 @@
+"""Each step runs in its own process with no activation, so that nothing but the packages can make it pass."""
+
+import importlib
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from .. import RECIPE, process
+from ..backends import Backend, catalog
+from ..errors import guarded
+
+# What Windows and Python need to start, and what gives a machine its GPU.
+_KEPT = ("HOME", "PATHEXT", "SYSTEMROOT", "TEMP", "TMP", "TMPDIR", "USERPROFILE", "CUDA_VISIBLE_DEVICES", "ROCM_PATH")
+
+
+def _step(backend: Backend, name: str, **variables: str) -> None:
+    print(f"check: {name}", flush=True)
+    process.run(
+        [sys.executable, "-s", "-m", __package__, backend.name, name],
+        cwd=RECIPE,
+        env={
+            **{key: os.environ[key] for key in _KEPT if key in os.environ},
+            "PATH": os.environ["PATH"] if os.name == "nt" else os.defpath,
+            "JAX_PLATFORMS": "cpu",
+            "TPU_SKIP_MDS_QUERY": "1",
+            **variables,
+        },
+        capture=False,
+        failure=f"The check {name} failed for {backend.name}: see above.",
+    )
+
+
+def _all_steps(backend: Backend) -> None:
+    from jaxlib_doctor.machine import Machine
+
+    _step(backend, "environment.packages")
+    _step(backend, "computing.on_cpu")
+    _step(backend, "environment.doctor")
+    if not backend.vendor:
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        kernels = f"--xla_gpu_kernel_cache_file={Path(scratch, 'kernels')}"
+        if backend.vendor == "cuda":
+            _step(backend, "cuda.libraries")
+            _step(backend, "cuda.compiles", XLA_FLAGS=kernels)
+        else:
+            _step(backend, "rocm.write_mock", MOCK_ROCM=scratch)
+            _step(backend, "rocm.compiles", XLA_FLAGS=kernels, ROCM_PATH=scratch)
+    machine = Machine.inspect()
+    if machine.nvidia_gpus if backend.vendor == "cuda" else machine.amd_gpus:
+        driver_folders = os.environ.get("LD_LIBRARY_PATH", "")
+        _step(backend, "computing.on_gpu", JAX_PLATFORMS=f"{backend.vendor},cpu", LD_LIBRARY_PATH=driver_folders)
+        return
+    print("check: computing.on_gpu NOT RUN, since this machine has no such GPU")
+    if backend.vendor == "cuda" and not machine.driver:
+        _step(backend, "computing.on_cpu", JAX_PLATFORMS="cuda,cpu")  # the plugin's start-up must not crash
+
+
+def main() -> None:
+    backend = catalog().backends[sys.argv[1]]
+    if sys.argv[2:]:
+        module, function = sys.argv[2].split(".")
+        getattr(importlib.import_module(f"{__package__}.{module}"), function)(backend)
+    else:
+        _all_steps(backend)
+
+
+if __name__ == "__main__":
+    sys.exit(guarded(main))

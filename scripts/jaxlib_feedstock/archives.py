@@ -1,0 +1,79 @@
+"""Opening conda packages that may come from anyone."""
+
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from conda_package_streaming import package_streaming
+
+from jaxlib_recipe import audit
+from jaxlib_recipe.errors import FeedstockError, UsageError
+from jaxlib_recipe.files import cache_dir
+
+MAX_ARCHIVE_BYTES = 4 << 30
+MAX_UNPACKED_BYTES = 16 << 30
+MAX_MEMBERS = 50_000
+MAX_INFO_BYTES = 64 << 20
+
+
+@contextmanager
+def _readable(package: Path) -> Iterator[None]:
+    if not package.is_file() or not package.name.endswith((".conda", ".tar.bz2")):
+        raise UsageError(f"{package} is not a conda package. Give the path of a .conda or .tar.bz2 file.")
+    if package.stat().st_size > MAX_ARCHIVE_BYTES:
+        raise FeedstockError(f"{package} is over the limit of {MAX_ARCHIVE_BYTES >> 30} GiB for an archive.")
+    damage = (EOFError, LookupError, ValueError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
+    try:
+        yield
+    except tarfile.FilterError as error:
+        raise FeedstockError(f"{package} reaches outside its own folder: {error}. Do not install it.") from error
+    except (*damage, package_streaming.zstd.ZstdError, OSError) as error:
+        if isinstance(error, OSError) and error.errno:  # the machine's fault; bz2 reports bad data with no errno
+            raise
+        raise FeedstockError(
+            f"{package} is truncated or is not a conda package ({error}). Download or build it again."
+        ) from error
+
+
+def _members(package: Path, *components: str) -> Iterator[tuple[tarfile.TarFile, tarfile.TarInfo]]:
+    total = count = 0
+    for component in components if package.suffix == ".conda" else components[:1]:
+        with package.open("rb") as file:
+            for tar, member in package_streaming.stream_conda_component(package, file, component):
+                total, count = total + member.size, count + 1
+                too_much_info = member.name.startswith("info/") and member.size > MAX_INFO_BYTES
+                if total > MAX_UNPACKED_BYTES or count > MAX_MEMBERS or too_much_info:
+                    raise FeedstockError(
+                        f"{package} unpacks to more than the limit: {MAX_UNPACKED_BYTES >> 30} GiB, "
+                        f"{MAX_MEMBERS} files, or {MAX_INFO_BYTES >> 20} MiB for one metadata file."
+                    )
+                yield tar, member
+
+
+def read_info(package: Path, *names: str) -> dict[str, bytes]:
+    """Those of the named files that the package has under info/."""
+    found = {}
+    with _readable(package):
+        for tar, member in _members(package, "info"):
+            if (name := member.name.removeprefix("info/")) in names and (file := tar.extractfile(member)):
+                found[name] = file.read()
+    return found
+
+
+def has_tests(package: Path) -> bool:
+    with _readable(package):
+        return any(member.name.startswith("info/test/run_test") for _, member in _members(package, "info"))
+
+
+def audit_archive(package: Path) -> list[audit.Finding]:
+    parent = cache_dir() / "work"
+    parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=parent) as folder:
+        with _readable(package):
+            for tar, member in _members(package, "info", "pkg"):
+                tar.extract(member, folder, filter="data")
+        return audit.audit(Path(folder), label=str(package))

@@ -1,0 +1,88 @@
+"""Adding packages to a channel folder that people may be reading."""
+
+import filecmp
+import json
+import shutil
+import signal
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from jaxlib_recipe.errors import FeedstockError
+from jaxlib_recipe.files import digest, replacing
+
+from .archives import read_info
+
+
+def index(channel: Path) -> None:
+    """conda-index swaps each index file in whole."""
+    from conda_index.api import update_index
+
+    (channel / "noarch").mkdir(parents=True, exist_ok=True)
+    update_index(str(channel), threads=1, write_run_exports=True)
+
+
+def content_id(package: Path) -> str:
+    """Equal for two builds with the same files and metadata, though their archives differ in time stamps."""
+    info = read_info(package, "index.json", "paths.json", "run_exports.json", "link.json")
+    parsed = {name: json.loads(content) for name, content in info.items()}
+    record = parsed["index.json"]
+    record.pop("timestamp", None)
+    for key in ("depends", "constrains"):
+        record[key] = sorted(record.get(key, ()))
+    return digest(json.dumps(parsed, sort_keys=True))
+
+
+def add(channel: Path, packages: Mapping[str, Path], *, overwrite: bool) -> list[str]:
+    """Add `packages`, keyed by SUBDIR/FILE, and return the names that were written.
+
+    Files are whole and in place before an index names them. A killed run leaves at most files that no index
+    names yet, and the next run indexes those.
+    """
+    channel.mkdir(parents=True, exist_ok=True)
+    with FileLock(channel / ".lock"):
+        for leftover in channel.glob("*/.*.partial"):
+            leftover.unlink()
+        new = [name for name, path in packages.items() if _must_write(channel / name, path, overwrite=overwrite)]
+        unfinished = channel / ".unindexed"
+        if new or unfinished.exists() or not all(_indexed(channel, name) for name in packages):
+            with ExitStack() as until_indexed:
+                with ExitStack() as renames:
+                    for name in new:
+                        shutil.copyfile(packages[name], renames.enter_context(replacing(channel / name)))
+                    until_indexed.enter_context(_uninterrupted())
+                    unfinished.touch()
+                index(channel)
+                unfinished.unlink()
+    return new
+
+
+def _must_write(target: Path, package: Path, *, overwrite: bool) -> bool:
+    if not target.exists():
+        return True
+    if filecmp.cmp(target, package, shallow=False):
+        return False
+    if not overwrite and content_id(target) != content_id(package):
+        raise FeedstockError(
+            f"{target} is already published with other content, so nothing was added. "
+            "Raise `build` in recipe/meta.yaml (for jaxlib-doctor, its version) and build again."
+        )
+    return overwrite
+
+
+def _indexed(channel: Path, name: str) -> bool:
+    repodata = (channel / name).with_name("repodata.json")
+    return repodata.exists() and f'"{Path(name).name}"'.encode() in repodata.read_bytes()
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """The renames and the index take a moment, and belong together."""
+    before = {number: signal.signal(number, signal.SIG_IGN) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

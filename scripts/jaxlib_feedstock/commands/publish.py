@@ -1,0 +1,21 @@
+"""`publish`: audited packages into a served channel."""
+
+from argparse import Namespace
+
+from jaxlib_recipe.errors import FeedstockError, UsageError
+
+from .. import channel
+from ..archives import audit_archive
+
+
+def run(args: Namespace) -> None:
+    packages = {f"{path.parent.name}/{path.name}": path for path in sorted(args.source.glob("*/*.conda"))}
+    if not packages:
+        raise UsageError(f"{args.source} has no packages. Run `build` first, or name its output with --from.")
+    for name, path in packages.items():
+        if not (args.channel / name).exists():
+            print(f"auditing {name}", flush=True)
+            if findings := audit_archive(path):
+                raise FeedstockError("\n  ".join([f"{path} fails the audit, so nothing was added:", *map(str, findings)]))
+    added = channel.add(args.channel, packages, overwrite=False)
+    print(f"{args.channel}: {len(added)} packages added, {len(packages) - len(added)} already there")

@@ -1,0 +1,69 @@
+"""What scripts/feedstock does before the tool's dependencies exist. Only the standard library is available."""
+
+import os
+import sys
+from pathlib import Path
+
+from jaxlib_recipe.errors import guarded
+from jaxlib_recipe.files import cache_dir, digest
+
+from . import ROOT
+
+
+def _environment(*, dev: bool) -> Path:
+    """The interpreter of a virtual environment with pyproject.toml's dependencies."""
+    pyproject = (ROOT / "pyproject.toml").read_text(encoding="utf-8-sig")
+    home = cache_dir() / "launcher" / digest(pyproject, sys.version, sys.base_prefix)
+    link = home / ("dev" if dev else "run")
+    if not (link.exists() and Path(link.read_text(encoding="utf-8")).exists()):
+        _create(link, pyproject, dev=dev)
+    return Path(link.read_text(encoding="utf-8"))
+
+
+def _create(link: Path, pyproject: str, *, dev: bool) -> None:
+    """Build in a fresh folder and name it only when done: an interrupted or parallel start harms nothing."""
+    import shutil
+    import tempfile
+    import tomllib
+
+    from jaxlib_recipe.files import write_text
+    from jaxlib_recipe.process import run
+
+    print(f"setting up the tool's Python packages in {link.parent} (once)", file=sys.stderr, flush=True)
+    project = tomllib.loads(pyproject)["project"]
+    wanted = project["dependencies"] + (project["optional-dependencies"]["dev"] if dev else [])
+    link.parent.mkdir(parents=True, exist_ok=True)
+    folder = Path(tempfile.mkdtemp(prefix="venv-", dir=link.parent))
+    python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    try:
+        run(
+            [sys.executable, "-m", "venv", folder],
+            failure="Cannot create a virtual environment. Install Python's venv module (Debian: python3-venv).",
+        )
+        run(
+            [python, "-m", "pip", "install", "--quiet", "--no-compile", *wanted],
+            failure="Cannot install the tool's Python packages. Check the network and your pip settings.",
+        )
+    except BaseException:
+        shutil.rmtree(folder)
+        raise
+    write_text(link, str(python))
+
+
+def _launch() -> int:
+    python = _environment(dev=sys.argv[1:2] == ["test"])
+    # -I keeps the caller's folder and PYTHONPATH out. The bytecode goes to the cache, because conda-build
+    # would copy it from recipe/ into every package.
+    start = "import sys; sys.path.insert(0, sys.argv.pop(1)); from jaxlib_feedstock.cli import main; sys.exit(main())"
+    options = ["-I", "-X", f"pycache_prefix={cache_dir() / 'bytecode'}"]
+    command = [str(python), *options, "-c", start, str(ROOT / "scripts"), *sys.argv[1:]]
+    os.environ["JAXLIB_FEEDSTOCK_CALLER"] = sys.executable
+    if os.name == "posix":
+        os.execv(python, command)
+    import subprocess
+
+    return subprocess.call(command)
+
+
+def main() -> int:
+    return guarded(_launch)

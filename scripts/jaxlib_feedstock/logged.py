@@ -1,0 +1,67 @@
+"""Long commands: all their output goes to a log file, and their progress to the terminal."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from jaxlib_recipe.errors import FeedstockError
+from jaxlib_recipe.process import Command
+
+PROGRESS = "::progress::"  # a child's line that starts with this is shown
+QUIET_SECONDS = 30
+
+_started = time.monotonic()
+stopping = threading.Event()  # once set, every running command is ended
+
+
+def say(text: str) -> None:
+    minutes, seconds = divmod(int(time.monotonic() - _started), 60)
+    print(f"[{minutes:2}:{seconds:02}] {text}\n", end="", flush=True)
+
+
+def run(command: Command, *, log: Path, env: Mapping[str, str], what: str) -> None:
+    log.parent.mkdir(parents=True, exist_ok=True)
+    with log.open("wb") as sink, log.open(encoding="utf-8", errors="replace") as follower:
+        child = subprocess.Popen(
+            command, env=env, stdin=subprocess.DEVNULL, stdout=sink, stderr=subprocess.STDOUT, start_new_session=True
+        )
+        last_line, last_shown, running = "", time.monotonic(), True
+        try:
+            while running:
+                if stopping.wait(0.05):
+                    raise KeyboardInterrupt
+                running = child.poll() is None
+                for line in filter(None, map(str.strip, follower.readlines())):
+                    last_line = line.removeprefix(PROGRESS)
+                    if line.startswith(PROGRESS):
+                        say(f"  {last_line}")
+                        last_shown = time.monotonic()
+                if time.monotonic() - last_shown > QUIET_SECONDS:
+                    say(f"  still {what}: {last_line[:100]}")
+                    last_shown = time.monotonic()
+        finally:
+            _end(child)
+    if child.returncode:
+        raise FeedstockError(f"Failed while {what}:\n  {_cause(log)}\nThe whole log is in {log}")
+
+
+def _end(child: "subprocess.Popen[bytes]") -> None:
+    if child.poll() is None:
+        with contextlib.suppress(ProcessLookupError):
+            if hasattr(os, "killpg"):
+                os.killpg(child.pid, signal.SIGTERM)
+            else:
+                child.terminate()
+        child.wait()
+
+
+def _cause(log: Path) -> str:
+    """Our own message if the log has one, since conda-build's report of it comes later and says less."""
+    lines = log.read_text(encoding="utf-8", errors="replace").splitlines()
+    ours = [number for number, line in enumerate(lines) if line.startswith("error: ")]
+    return "\n  ".join(lines[ours[-1] :][:25] if ours else lines[-25:])

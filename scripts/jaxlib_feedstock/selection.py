@@ -1,0 +1,84 @@
+"""From what the user typed to rows of the matrix."""
+
+import platform as machine
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from jaxlib_recipe import locks
+from jaxlib_recipe.backends import catalog
+from jaxlib_recipe.errors import UsageError
+from jaxlib_recipe.rows import Row, matrix
+
+
+def this_platform() -> str:
+    system = {"darwin": "osx", "win32": "win"}.get(sys.platform, sys.platform)
+    arch = machine.machine().lower()
+    return f"{system}-{'64' if arch in ('x86_64', 'amd64') else arch}"
+
+
+def _refuse(what: str, valid: Iterable[str], hint: str = "") -> UsageError:
+    return UsageError(f"{what}. Valid: {', '.join(dict.fromkeys(valid)) or 'none'}.{hint}")
+
+
+def python_names(typed: Sequence[str]) -> list[str]:
+    """3.12, py312, cp314t and 3.12,3.13 all read."""
+    words = (word for text in typed for word in text.replace(",", " ").split())
+    return list(dict.fromkeys(re.sub(r"^(?:python|py|cp)?3\.?(\d+t?)$", r"3.\1", word) for word in words))
+
+
+def select(
+    backends: Sequence[str],
+    *,
+    platform: str | None = None,
+    origin: str = "wheel",
+    release: str | None = None,
+    cudnn: str | None = None,
+    pythons: Sequence[str] = (),
+) -> list[Row]:
+    """The chosen rows, narrowed to the chosen Pythons. `all` takes what fits; a named backend must fit."""
+    known = catalog()
+    backends = [name for text in backends for name in text.replace(",", " ").split()]
+    named = [name for name in backends if name != "all"]
+    if not backends or any(name not in known.backends for name in named):
+        raise _refuse(f"Unknown backend in '{' '.join(backends)}'", [*known.backends, "all"])
+    platform = platform or this_platform()
+    if platform not in known.platforms:
+        raise _refuse(f"Unknown platform {platform}", known.platforms)
+    locked = locks.load_all()
+    release = release and release.removeprefix("v")
+    if release and release not in locked:
+        raise _refuse(f"Release {release} is not locked", locked, " `bump VERSION` locks another.")
+
+    offered = [
+        row
+        for row in matrix([locked[release]] if release else locked.values())
+        if (row.platform, row.origin) == (platform, origin)
+    ]
+    rows = [row for row in offered if row.backend.name in named or "all" in backends]
+    if missing := [name for name in named or ["all"] if name not in {row.backend.name for row in rows}]:
+        if named or not rows:
+            where = f"{platform} from {origin}" + (f" at {release}" if release else "")
+            hint = " `list` shows every row."
+            raise _refuse(f"No {missing[0]} build for {where}", (row.backend.name for row in offered), hint)
+
+    if cudnn:
+        cudnn = re.sub(r"^(?:cudnn)?(9)\.?(\d+)$", r"\1.\2", cudnn)
+        with_cudnn = [row for row in rows if row.cudnn]
+        for group in [with_cudnn, *([row for row in with_cudnn if row.backend.name == name] for name in named)]:
+            if (group or not with_cudnn) and cudnn not in {row.cudnn for row in group}:
+                names = ", ".join(dict.fromkeys(row.backend.name for row in group or rows))
+                raise _refuse(f"No cuDNN {cudnn} build of {names}", (row.cudnn or "" for row in group))
+        rows = [row for row in rows if row.cudnn in (None, cudnn)]
+
+    if wanted := python_names(pythons):
+        for python in wanted:
+            lacking = [row for row in rows if python not in row.pythons]
+            if lacking and (len(lacking) == len(rows) or any(row.backend.name in named for row in lacking)):
+                row = lacking[0]
+                others = [version for version, lock in locked.items() if python in lock.pythons and lock != row.lock]
+                hint = f" For {python}, try --release {others[0]}." if others else ""
+                raise _refuse(f"No Python {python} build of {row.backend.name} {row.lock.version}", row.pythons, hint)
+        rows = [replace(row, pythons=tuple(py for py in row.pythons if py in wanted)) for row in rows]
+    return [row for row in rows if row.pythons]

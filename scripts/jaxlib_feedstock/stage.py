@@ -1,0 +1,113 @@
+"""Where packages wait until they have passed. It outlives a failed build, so the next one carries on."""
+
+import json
+import shutil
+import time
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from jaxlib_recipe import RECIPE, locks
+from jaxlib_recipe.files import cache_dir, digest, files_under, sha256, tree_digest, write_text
+from jaxlib_recipe.rows import Row
+
+from . import logged, tools
+
+KEEP_SECONDS = 2 * 24 * 3600
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Packages are named SUBDIR/FILE."""
+
+    root: Path
+
+    @property
+    def recipe(self) -> Path:
+        """A copy, so that an edit during a long build cannot reach half of the packages."""
+        return self.root / "recipe"
+
+    @property
+    def channel(self) -> Path:
+        return self.root / "channel"
+
+    def packages_of(self, row: Row, settings_id: str) -> list[str] | None:
+        """None unless the row was built to the end."""
+        record = self._record(row, settings_id)
+        names: list[str] | None = json.loads(record.read_bytes()) if record.exists() else None
+        return names if names and all((self.channel / name).exists() for name in names) else None
+
+    def remember(self, row: Row, settings_id: str, names: Sequence[str]) -> None:
+        write_text(self._record(row, settings_id), json.dumps(names))
+
+    def _record(self, row: Row, settings_id: str) -> Path:
+        return self.root / "rows" / digest(str(row), *row.pythons, settings_id, row.lock.text())
+
+    def take(self, folder: Path) -> None:
+        """Move in the whole packages that a builder left, unless another row got there first."""
+        for package in folder.glob("*/*.conda"):
+            target = self.channel / package.parent.name / package.name
+            if zipfile.is_zipfile(package) and not target.exists():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                for stale in self.root.glob(f"passed/*/{package.parent.name}/{package.name}"):
+                    stale.unlink()
+                package.replace(target)
+
+    def passed(self, check: str, name: str) -> bool:
+        return (self.root / "passed" / check / name).exists()
+
+    def mark(self, check: str, name: str) -> None:
+        write_text(self.root / "passed" / check / name, "")
+
+    def use_lock(self, version: str) -> None:
+        """Forget the release's packages if they were built from another lock."""
+        lock = locks.path_of(version)
+        copy = self.recipe / "releases" / lock.name
+        if not copy.exists() or sha256(copy) != sha256(lock):
+            for pattern in (f"*/*-{version}-*.conda", f"*/*-{version}.post*.conda"):
+                for package in self.channel.glob(pattern):
+                    package.unlink()
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(lock, copy)
+
+
+@contextmanager
+def opened(builder: str, rows: Sequence[Row]) -> Iterator[Stage]:
+    """The stage of this exact recipe and builder. The locks are left out of its name: each covers one release."""
+    files = [path for path in files_under(RECIPE) if path.parent != locks.RELEASES]
+    recipe = [f"{path.relative_to(RECIPE).as_posix()} {sha256(path)}" for path in files]
+    stages = cache_dir() / "stages"
+    stage = Stage(stages / digest(builder, *tools.BUILD, tree_digest(tools.WORKERS), *recipe))
+    stages.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(f"{stage.root}.lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        logged.say("waiting for another build of this recipe to finish")
+        lock.acquire()
+    try:
+        for path in files:
+            copy = stage.recipe / path.relative_to(RECIPE)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, copy)
+        for version in {row.lock.version for row in rows}:
+            stage.use_lock(version)
+        stage.root.touch()
+        _prune(stages)
+        yield stage
+    finally:
+        lock.release()
+
+
+def _prune(stages: Path) -> None:
+    for old in stages.iterdir():
+        if old.is_dir() and time.time() - old.stat().st_mtime > KEEP_SECONDS:
+            try:
+                with FileLock(f"{old}.lock", timeout=0):
+                    shutil.rmtree(old, ignore_errors=True)
+            except Timeout:
+                continue
