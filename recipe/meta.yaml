@@ -54,9 +54,7 @@
       detect_binary_files_with_prefix: false
       skip_compile_pyc:
         - "*.py"
-      missing_dso_whitelist:  # the audit checks linking, dlopen included
-        - "*"
-      runpath_whitelist:
+      overlinking_ignore_patterns:  # the audit checks linking, and sees dlopen too
         - "*"
 {%- endmacro %}
 

@@ -10,18 +10,23 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from jaxlib_recipe import process
 from jaxlib_recipe.errors import FeedstockError
 from jaxlib_recipe.files import digest, replacing
 
+from . import tools
 from .archives import read_info
 
 
 def index(channel: Path) -> None:
     """conda-index swaps each index file in whole."""
-    from conda_index.api import update_index
-
     (channel / "noarch").mkdir(parents=True, exist_ok=True)
-    update_index(str(channel), threads=1, write_run_exports=True)
+    conda = tools.ensure("conda-build", tools.BUILD)
+    process.run(
+        [conda.program("python"), tools.WORKERS / "index_worker.py", channel],
+        env=conda.environ(),
+        failure=f"Cannot index {channel}. Its old index is still whole. Mend this, and run the command again:",
+    )
 
 
 def content_id(package: Path) -> str:
@@ -41,6 +46,7 @@ def add(channel: Path, packages: Mapping[str, Path], *, overwrite: bool) -> list
     Files are whole and in place before an index names them. A killed run leaves at most files that no index
     names yet, and the next run indexes those.
     """
+    tools.ensure("conda-build", tools.BUILD)  # a first use downloads, which should not happen halfway
     channel.mkdir(parents=True, exist_ok=True)
     with FileLock(channel / ".lock"):
         for leftover in channel.glob("*/.*.partial"):

@@ -21,6 +21,7 @@ BUILD = (
     "conda-forge-pinning ==2026.03.23.08.57.16",
     "conda-index ==0.13.0",
     "conda-smithy ==3.57.0",
+    "py-rattler ==0.22.0",
 )
 BOA = ("python 3.11.*", "boa ==0.17.0")
 LINTERS = ("actionlint ==1.7.12", "shellcheck ==0.11.0")

@@ -4,10 +4,13 @@ Each function here replaces a part of the conda-build that ../tools.py pins.
 """
 
 import functools
+import os
 from typing import Any
 
+import environments
 import jinja2
-from conda_build import jinja_context
+from conda_build import build, environ, jinja_context, render
+from conda_package_handling import api as packaging
 
 
 def for_rendering() -> None:
@@ -28,7 +31,29 @@ def for_rendering() -> None:
 
 def for_building() -> None:
     for_rendering()
+    _with_rattler()
+    environ.create_env = environments.create_for_building
+    render.execute_download_actions = environments.fetch_run_exports
+    # No output needs another to build, so nothing reads the index that is rewritten after each one.
+    build.get_build_index = lambda *_, **__: None
+
+    create_build_envs = build.create_build_envs
+
+    def with_real_host(metadata: Any, *args: Any) -> None:
+        environ.create_env = environments.link_shared
+        create_build_envs(metadata, *args)
+        environ.create_env = environments.create_for_building
+
+    build.create_build_envs = with_real_host
+    packaging.create = functools.partial(packaging.create, compression_threads=os.cpu_count())
 
 
 def for_testing() -> None:
-    pass
+    _with_rattler()
+    environ.create_env = environments.install
+
+
+def _with_rattler() -> None:
+    """conda reads the whole index for every solve, and verifies and byte-compiles every environment."""
+    environ.get_package_records = environments.solve
+    build._delegated_update_index = lambda *_, **__: None
