@@ -9,10 +9,6 @@ provider:
   osx_arm64: github_actions
   win_64: github_actions
 github_actions:
-  self_hosted: true  # lets a row choose its runner; the wheel rows choose hosted ones
-  triggers:
-    - push
-    - pull_request
   timeout_minutes: 1440  # for the source rows; hosted runners stop at six hours whatever this says
   free_disk_space: true
 secrets:
@@ -24,6 +20,9 @@ conda_build:
   pkg_format: "2"
   zstd_compression_level: 12
 test: native
+linter:
+  skip:
+    - lint_stdlib  # no conda compiler is used: the glibc and macOS floors come from the wheels
 skip_render:
   - README.md
   - LICENSE.txt

@@ -149,7 +149,6 @@ backends:
     external: 'lib(amd_comgr|amd_smi|amdhip64|hip\w+|hsa-runtime64|MIOpen|rccl|roc[\w-]+)\.so.*'
     system_root: /opt/rocm
     library_folders: [lib, lib/rocm_sysdeps/lib]
-    links: ["libstdcxx >=12", "libgcc >=12"]
     targets:
       linux-64: [gfx908, gfx90a, gfx942, gfx950, gfx1030, gfx1100, gfx1101, gfx1200, gfx1201]
     known_targets: [gfx900, gfx906, gfx908, gfx90a, gfx942, gfx950, gfx1010, gfx1011, gfx1012, gfx1030, gfx1031,

@@ -11,6 +11,7 @@
 {% set plugin = "jax-" ~ backend ~ "-plugin" %}
 {% set number = build + priority | default(0) %}
 {% set cuda = cuda_compiler_version | string %}
+{% set runner = github_actions_labels %}{# conda-smithy keeps only the keys that a recipe names #}
 
 {% macro each(specs) -%}
         {% for spec in specs %}
@@ -18,7 +19,7 @@
         {% endfor %}
 {%- endmacro %}
 
-{#- A file name must mean one content, so each output says exactly which variant keys go into its hash.
+{#- A file name must mean one content, so each output says which variant keys go into its hash.
     What Bazel compiles depends on the whole row; what comes from wheels is shared between rows. #}
 {% set row_keys = "backend cudnn_level origin bazel_settings" %}
 {% set binary_keys = "origin" if origin == "wheel" else row_keys %}
@@ -26,11 +27,14 @@
       force_use_keys:
         {{ each(keys.split()) }}
       force_ignore_keys:
-        {{ each((row_keys ~ " release python cuda_compiler_version channel_targets").split()) }}
+        - channel_targets
+        - python
 {%- endmacro %}
 
 {% macro system(floor) -%}
         - __glibc >={{ floor }},<3.0.a0  # [linux]
+        - libgcc >=12                    # [linux]
+        - libstdcxx >=12                 # [linux]
         - __osx >={{ floor }}            # [osx]
         - ucrt >=10.0.20348.0            # [win]
         - vc14_runtime >=14.44           # [win]
@@ -138,7 +142,7 @@ outputs:
     version: "{{ gpu_version }}"
     script: install_output.py
     build:
-      skip: true  # [backend == "cpu"]
+      skip: {{ backend == "cpu" }}
       string: {{ origin }}_h{{ PKG_HASH }}_{{ build }}
       run_exports:
         - {{ pjrt }} =={{ gpu_version }}

@@ -41,7 +41,9 @@ def best_backend(installation: Installation, machine: Machine) -> Any:
 def driver(installation: Installation, machine: Machine) -> Check:
     needed = installation.backend["major"]
     if machine.driver_error:
-        return Check("driver", "fail", f"the NVIDIA driver does not start: {machine.driver_error}", f"reboot, or {NEW_DRIVER}")
+        return Check(
+            "driver", "fail", f"the NVIDIA driver does not start: {machine.driver_error}", f"reboot, or {NEW_DRIVER}"
+        )
     if not machine.driver:
         fix = f"{NEW_DRIVER}; on a login node or in a container build, nothing is wrong"
         return Check("driver", "fail", "there is no NVIDIA driver, so JAX uses the CPU", fix)

@@ -66,7 +66,9 @@ def variant(installation: Installation, machine: Machine) -> Check:
             return Check("variant", "warn", detail, "GPU builds exist for Linux only; on Windows, use WSL 2")
         return Check("variant", "fail", detail, install_command(fitting))
     if not fitting and not installed["vendor"] and (machine.nvidia_card or machine.nvidia_gpus):
-        return Check("variant", "warn", "there is an NVIDIA GPU, and no driver that a CUDA build can use", cuda.NEW_DRIVER)
+        return Check(
+            "variant", "warn", "there is an NVIDIA GPU, and no driver that a CUDA build can use", cuda.NEW_DRIVER
+        )
     return Check("variant", "ok", f"{installed['name']} is installed; {(fitting or {'name': 'cpu'})['name']} fits here")
 
 
@@ -77,7 +79,9 @@ def visibility(installation: Installation, machine: Machine | None) -> Check:
         if vendor and first not in ("", vendor, "gpu"):
             status: Any = "fail" if machine else "warn"
             return Check("visibility", status, f"{name}={os.environ[name]} keeps JAX off the GPU", f"unset {name}")
-    for name in {"cuda": ["CUDA_VISIBLE_DEVICES"], "rocm": ["HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"]}.get(vendor, ()):
+    for name in {"cuda": ["CUDA_VISIBLE_DEVICES"], "rocm": ["HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"]}.get(
+        vendor, ()
+    ):
         none_left = vendor == "cuda" and machine and machine.nvidia_gpus and not machine.visible_nvidia_gpus
         if name in os.environ and (none_left or os.environ[name].strip() in ("", "-1")):
             status = "fail" if machine else "warn"

@@ -51,7 +51,9 @@ def gpu(installation: Installation, machine: Machine) -> Check:
     targets = installation.part("pjrt").get("targets", ())
     for target in machine.amd_gpus:
         if target not in installation.backend["known_targets"]:
-            return Check("gpu", "fail", f"ROCm does not support {target}", install_command(installation.backends["cpu"]))
+            return Check(
+                "gpu", "fail", f"ROCm does not support {target}", install_command(installation.backends["cpu"])
+            )
         if target not in targets:
             fix = f"scripts/feedstock build rocm7 --origin source --gfx {target}"
             return Check("gpu", "warn", f"{target} is not among this build's targets: {', '.join(targets)}", fix)

@@ -33,7 +33,6 @@ class Backend:
     extra: str = ""
     tools: Sequence[str] = ()
     avoid: Sequence[str] = ()
-    links: Sequence[str] = ()
     pinned_by: Mapping[str, str] = field(default_factory=dict)
     headers: Sequence[str] = ()
     sonames: Sequence[str] = ()

@@ -75,7 +75,9 @@ def _plugin(job: Job) -> None:
     package = job.site / backend.plugin.replace("-", "_")
     hook, settings = package / "_conda.py", package / "_conda.json"
     shutil.copyfile(Path(__file__).with_name("plugin_hook.py"), hook)
-    write_text(settings, json.dumps({"backend": backend.name, "sonames": backend.sonames, "folders": backend.library_folders}))
+    write_text(
+        settings, json.dumps({"backend": backend.name, "sonames": backend.sonames, "folders": backend.library_folders})
+    )
     with (package / "__init__.py").open("a", encoding="utf-8") as init:
         init.write(f"from ._conda import prepare_{backend.vendor} as _prepare\n\n_prepare()\n")
     sitepackages.rewrite_record(dist_info, [*files, hook, settings])

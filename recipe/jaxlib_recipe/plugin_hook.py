@@ -48,7 +48,9 @@ def prepare_rocm() -> None:
     sonames = {
         soname
         for part in ("pjrt", "plugin")
-        for soname in json.loads((_prefix() / f"share/jax-{settings['backend']}-{part}/build.json").read_bytes())["external"]
+        for soname in json.loads((_prefix() / f"share/jax-{settings['backend']}-{part}/build.json").read_bytes())[
+            "external"
+        ]
     }
     paths = [Path(root, folder, soname) for folder in settings["folders"] for soname in sorted(sonames)]
     waiting = [path for path in paths if path.exists()]

@@ -22,21 +22,13 @@ def relink(files: Sequence[Path], prefix: Path, backend: Backend | None, *, stri
     siblings = {path.name: path.parent for path in elves}
     for path, binary in elves.items():
         folders = [siblings[soname] for soname in binary.needed if soname in siblings]
-        if backend:
-            folders += [prefix / folder for folder in backend.library_folders]
+        folders += [prefix / folder for folder in (backend.library_folders if backend else ["lib"])]
         rpath = [*dict.fromkeys(_from_origin(folder, path) for folder in folders)]
         rpath += backend.system_folders if backend else []
-        if rpath:
-            # DT_RPATH, since DT_RUNPATH would lose to another CUDA on LD_LIBRARY_PATH.
-            _patchelf(path, "--force-rpath", "--set-rpath", ":".join(rpath))
-        elif binary.rpath or binary.runpath:
-            _patchelf(path, "--remove-rpath")
+        # DT_RPATH, since DT_RUNPATH would lose to another CUDA on LD_LIBRARY_PATH.
+        run(["patchelf", "--force-rpath", "--set-rpath", ":".join(rpath), path], failure=f"Cannot relink {path.name}.")
     return {name for binary in elves.values() for name in binary.needed if backend and backend.is_external(name)}
 
 
 def _from_origin(folder: Path, library: Path) -> str:
     return f"$ORIGIN/{os.path.relpath(folder, library.parent)}".removesuffix("/.")
-
-
-def _patchelf(path: Path, *options: str) -> None:
-    run(["patchelf", *options, path], failure=f"Cannot set the RPATH of {path.name}.")

@@ -24,7 +24,9 @@ class Row:
     @property
     def slot(self) -> str:
         """The row's place in the matrix, whichever release fills it."""
-        return " ".join(filter(None, (self.platform, self.backend.name, self.cudnn and f"cudnn{self.cudnn}", self.origin)))
+        return " ".join(
+            filter(None, (self.platform, self.backend.name, self.cudnn and f"cudnn{self.cudnn}", self.origin))
+        )
 
     def __str__(self) -> str:
         return f"{self.slot} {self.lock.version}"

@@ -25,7 +25,9 @@ _MATRIX = re.compile(r"(?<=<!-- matrix -->\n).*(?=<!-- /matrix -->)", re.DOTALL)
 
 def require_checkout(command: str) -> None:
     if not IN_CHECKOUT:
-        raise UsageError(f"`{command}` works on the feedstock's own files. Run `scripts/feedstock {command}` in a clone.")
+        raise UsageError(
+            f"`{command}` works on the feedstock's own files. Run `scripts/feedstock {command}` in a clone."
+        )
 
 
 def readme_matrix(rows: Sequence[Row]) -> str:
@@ -34,7 +36,9 @@ def readme_matrix(rows: Sequence[Row]) -> str:
         for row in rows:
             if (row.platform, row.origin) == (platform, origin):
                 key = f"{row.lock.version} (Python {', '.join(row.pythons)})"
-                by_release.setdefault(key, {})[row.backend.name + (f" with cuDNN {row.cudnn}" if row.cudnn else "")] = None
+                by_release.setdefault(key, {})[row.backend.name + (f" with cuDNN {row.cudnn}" if row.cudnn else "")] = (
+                    None
+                )
         return "<br>".join(f"**{release}**: {', '.join(names)}" for release, names in by_release.items())
 
     lines = ["| Platform | From wheels | From source |", "|---|---|---|"]

@@ -85,7 +85,7 @@ class Index:
             return []
         except (requests.RequestException, ValueError, pypi_simple.UnsupportedRepoVersionError) as error:
             raise FeedstockError(
-                f"Cannot list {project}: {hide_credentials(error)}\nNothing was changed. Check the index, and try again."
+                f"Cannot list {project}: {hide_credentials(error)}\nNothing was changed. Check the index and retry."
             ) from error
         return [file for file in page.packages if file.package_type == "wheel" and file.version]
 

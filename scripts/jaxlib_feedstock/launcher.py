@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tomllib
 from pathlib import Path
 
 from jaxlib_recipe.errors import guarded
@@ -12,26 +13,23 @@ from . import ROOT
 
 def _environment(*, dev: bool) -> Path:
     """The interpreter of a virtual environment with pyproject.toml's dependencies."""
-    pyproject = (ROOT / "pyproject.toml").read_text(encoding="utf-8-sig")
-    home = cache_dir() / "launcher" / digest(pyproject, sys.version, sys.base_prefix)
-    link = home / ("dev" if dev else "run")
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8-sig"))["project"]
+    wanted = project["dependencies"] + (project["optional-dependencies"]["dev"] if dev else [])
+    link = cache_dir() / "launcher" / digest(*wanted, sys.version, sys.base_prefix) / ("dev" if dev else "run")
     if not (link.exists() and Path(link.read_text(encoding="utf-8")).exists()):
-        _create(link, pyproject, dev=dev)
+        _create(link, wanted)
     return Path(link.read_text(encoding="utf-8"))
 
 
-def _create(link: Path, pyproject: str, *, dev: bool) -> None:
+def _create(link: Path, wanted: list[str]) -> None:
     """Build in a fresh folder and name it only when done: an interrupted or parallel start harms nothing."""
     import shutil
     import tempfile
-    import tomllib
 
     from jaxlib_recipe.files import write_text
     from jaxlib_recipe.process import run
 
     print(f"setting up the tool's Python packages in {link.parent} (once)", file=sys.stderr, flush=True)
-    project = tomllib.loads(pyproject)["project"]
-    wanted = project["dependencies"] + (project["optional-dependencies"]["dev"] if dev else [])
     link.parent.mkdir(parents=True, exist_ok=True)
     folder = Path(tempfile.mkdtemp(prefix="venv-", dir=link.parent))
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")

@@ -43,7 +43,9 @@ class Locker:
         if not filled:
             return True
         newest = {
-            slot: max(Version(r.lock.version) for r in rows if (r.platform, r.backend.name, r.origin) == (*slot, "wheel"))
+            slot: max(
+                Version(r.lock.version) for r in rows if (r.platform, r.backend.name, r.origin) == (*slot, "wheel")
+            )
             for slot in filled
         }
         return Version(version) >= min(newest.values()) or any(
@@ -155,7 +157,9 @@ class Locker:
             if not python.endswith("t") and SpecifierSet(project.python).contains(python)
         }  # fmt: skip
         if missing := sorted(expected - wheels.keys()):
-            self.held_back.append(f"{name} {project.version} on {platform}: no wheel yet for Python {' '.join(missing)}")
+            self.held_back.append(
+                f"{name} {project.version} on {platform}: no wheel yet for Python {' '.join(missing)}"
+            )
         return not missing
 
     def _pythons(self, version: str, projects: Mapping[str, Project], locked: Sequence[str]) -> list[str]:
@@ -170,7 +174,9 @@ class Locker:
             else:
                 pythons.append(python)
         if not pythons:
-            raise self.Incomplete(f"{version}: conda-forge cannot meet {_unmet(['python'], specs) or 'its floors'} yet.")
+            raise self.Incomplete(
+                f"{version}: conda-forge cannot meet {_unmet(['python'], specs) or 'its floors'} yet."
+            )
         return pythons
 
     def _toolkit(self, backend: Backend, version: str, plugin: Project, old: Toolkit | None) -> Toolkit | None:

@@ -57,11 +57,11 @@ def select(
         if (row.platform, row.origin) == (platform, origin)
     ]
     rows = [row for row in offered if row.backend.name in named or "all" in backends]
-    if missing := [name for name in named or ["all"] if name not in {row.backend.name for row in rows}]:
-        if named or not rows:
-            where = f"{platform} from {origin}" + (f" at {release}" if release else "")
-            hint = " `list` shows every row."
-            raise _refuse(f"No {missing[0]} build for {where}", (row.backend.name for row in offered), hint)
+    missing = [name for name in named if name not in {row.backend.name for row in rows}]
+    if missing or not rows:
+        what = " ".join(["No", *missing[:1], f"build for {platform} from {origin}"])
+        valid = (row.backend.name for row in offered)
+        raise _refuse(what + (f" at {release}" if release else ""), valid, " `list` shows every row.")
 
     if cudnn:
         cudnn = re.sub(r"^(?:cudnn)?(9)\.?(\d+)$", r"\1.\2", cudnn)

@@ -54,7 +54,7 @@ def lock(version: str, index: Index) -> Source:
 def _bazel_version(archive: Path) -> str:
     with tarfile.open(archive) as tar:
         for member in tar.getmembers():
-            if member.name.partition("/")[2] == ".bazelversion" and (file := tar.extractfile(member)):
-                if found := re.match(rb"\d+\.\d+\.\d+", file.read(100)):
-                    return found[0].decode()
+            file = tar.extractfile(member) if member.name.partition("/")[2] == ".bazelversion" else None
+            if file and (found := re.match(rb"\d+\.\d+\.\d+", file.read(100))):
+                return found[0].decode()
     raise UnavailableError(f"{archive.name} names no Bazel version")

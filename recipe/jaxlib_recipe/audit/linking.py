@@ -59,7 +59,7 @@ def sonames(package: Package) -> Iterator[str]:
                 if not any(posixpath.dirname(file) in folders for file in own):
                     yield f"{path} {how} {own[0]}, and its RPATH does not lead there"
                 continue
-            providers = next((v for k, v in policy()["providers"].items() if re.fullmatch(k, soname)), [])
+            providers: list[str] = next((v for k, v in policy()["providers"].items() if re.fullmatch(k, soname)), [])
             if re.fullmatch(policy()["must_be_static"], soname):
                 yield f"{path} {how} a shared abseil, gRPC or protobuf, which aborts beside a second copy"
             elif how == "links" and soname.endswith(".so"):

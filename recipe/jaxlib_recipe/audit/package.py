@@ -25,7 +25,10 @@ def policy() -> dict[str, Any]:
 def floor_of(specs: Iterable[str]) -> tuple[int, ...]:
     """The lowest version that all of `specs` admit. They are conda's or pip's, less the name."""
     floors = [
-        min(max(map(version_key, re.findall(r"(?:^|,)(?:>=?|==?|~=)?(\d[\d.]*)", option)), default=()) for option in options)
+        min(
+            max(map(version_key, re.findall(r"(?:^|,)(?:>=?|==?|~=)?(\d[\d.]*)", option)), default=())
+            for option in options
+        )
         for spec in specs
         if (options := spec.partition(" ")[0].split("|"))
     ]

@@ -22,7 +22,8 @@ def build_wheels(row: Row, work: Path, handover: Handover) -> Handover:
             "Set it, or let `scripts/feedstock build --origin source` do so."
         )
     tree, output_base, prefix = work / "jax", work / "bazel", Path(os.environ["PREFIX"])
-    machine = host.inspect(row, settings, subdir=os.environ["build_platform"], output_base=output_base, prefix=prefix)
+    subdir = os.environ["build_platform"]  # noqa: SIM112
+    machine = host.inspect(row, settings, subdir=subdir, output_base=output_base, prefix=prefix)
     plan = make_plan(row, settings, machine, Goal(version=row.lock.version))
     print(plan, flush=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that Bazel's server is stopped

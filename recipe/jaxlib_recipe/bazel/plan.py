@@ -79,7 +79,12 @@ class Plan:
             "XLA": " + ".join([settings.src_xla or "upstream's", *settings.xla_patch]),
             "local CUDA": settings.local_cuda and bool(self.row.cudnn),
         }
-        lines = ["# settings", *(f"{name}: {value}" for name, value in resolved.items()), f"# {RC_FILE}", self.rc.strip()]
+        lines = [
+            "# settings",
+            *(f"{name}: {value}" for name, value in resolved.items()),
+            f"# {RC_FILE}",
+            self.rc.strip(),
+        ]
         for call in self.calls:
             lines += [f"# gives {', '.join(call.expected)}", shlex.join(["python", *call.arguments])]
         return "\n".join(lines)

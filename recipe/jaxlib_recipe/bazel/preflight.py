@@ -31,7 +31,9 @@ def check_machine(plan: Plan) -> None:
     if row.platform.split("-")[0] != host.platform.split("-")[0] or (
         row.platform != host.platform and (row.platform == "linux-64" or settings.local_cuda)
     ):
-        raise FeedstockError(f"Bazel cannot build this for {row.platform} on {host.platform}. Use a {row.platform} machine.")
+        raise FeedstockError(
+            f"Bazel cannot build this for {row.platform} on {host.platform}. Use a {row.platform} machine."
+        )
     check_path(host.output_base, "the build folder")
     if row.backend.vendor == "rocm" and any("rocm" in flag for flag in plan.flags):
         root = rocm_root(row, settings)
@@ -92,7 +94,9 @@ def _options(plan: Plan, tree: Path) -> None:
     if unknown := sorted(used - known):
         raise FeedstockError(f"This build/build.py has no option {', '.join(unknown)}. {_ADAPT}")
     for call in plan.calls:
-        run([*script, *call.arguments[2:], "--configure_only"], cwd=tree, failure=f"build.py refuses the plan. {_ADAPT}")
+        run(
+            [*script, *call.arguments[2:], "--configure_only"], cwd=tree, failure=f"build.py refuses the plan. {_ADAPT}"
+        )
 
 
 def _configs(plan: Plan, tree: Path) -> None:
@@ -109,7 +113,9 @@ def _configs(plan: Plan, tree: Path) -> None:
     defined = set(re.findall(r"^(?:build|common|always):(\S+)", "\n".join(texts.values()), re.MULTILINE))
     used = set(re.findall(r"--config=([\w-]+)", texts.get(tree / CONFIGURED, "") + plan.rc))
     if missing := sorted(used - defined):
-        raise FeedstockError(f"This tree's rc files define no config {', '.join(missing)}. Check --build-param. {_ADAPT}")
+        raise FeedstockError(
+            f"This tree's rc files define no config {', '.join(missing)}. Check --build-param. {_ADAPT}"
+        )
 
 
 def _flags(plan: Plan, tree: Path) -> None:

@@ -91,9 +91,12 @@ class Settings:
         if path := os.environ.get("JAXLIB_BAZEL_SETTINGS"):
             try:
                 values = json.loads(Path(path).read_bytes())
-                settings = cls(**{key: tuple(v) if isinstance(v, list) else v for key, v in values.items()})
+                values.update({key: tuple(value) for key, value in values.items() if isinstance(value, list)})
+                settings = cls(**values)
             except (AttributeError, TypeError, ValueError) as error:
-                raise FeedstockError(f"{path} does not hold Bazel settings: {error}. Unset JAXLIB_BAZEL_SETTINGS.") from error
+                raise FeedstockError(
+                    f"{path} does not hold Bazel settings: {error}. Unset JAXLIB_BAZEL_SETTINGS."
+                ) from error
         return replace(settings, bazel_cache=settings.bazel_cache or os.environ.get("JAXLIB_BAZEL_CACHE", ""))
 
 

@@ -20,9 +20,8 @@ def resolve(typed: str, row: Row) -> list[str]:
     for word in words:
         base, suffix = _sm(word) if backend.vendor == "cuda" else ("gfx" + word.removeprefix("gfx"), "")
         if base not in valid:
-            raise UsageError(
-                f"{option} '{word}' does not suit {backend.name} on {row.platform}. Valid: {', '.join(valid)}, all, local."
-            )
+            choices = ", ".join([*valid, "all", "local"])
+            raise UsageError(f"{option} '{word}' does not suit {backend.name} on {row.platform}. Valid: {choices}.")
         found[base + suffix] = (valid.index(base), suffix)
     return sorted(found, key=lambda target: found[target])
 
@@ -41,5 +40,7 @@ def _local(vendor: str, option: str) -> list[str]:
     machine = Machine.inspect()
     found = [str(gpu.capability) for gpu in machine.nvidia_gpus] if vendor == "cuda" else list(machine.amd_gpus)
     if not found:
-        raise UsageError(f"{option} local: this machine has no such GPU, or no driver for it. List the targets instead.")
+        raise UsageError(
+            f"{option} local: this machine has no such GPU, or no driver for it. List the targets instead."
+        )
     return found

@@ -30,7 +30,11 @@ def libraries(backend: Backend) -> None:
         expect(found, f"{pattern} is opened with dlopen, and no dependency provides it")
         for path in found:
             ctypes.CDLL(str(path))
-    for stem, function in (("libnccl", "ncclGetVersion"), ("libnvrtc", "nvrtcVersion"), ("libnvJit", "nvJitLinkVersion")):
+    for stem, function in (
+        ("libnccl", "ncclGetVersion"),
+        ("libnvrtc", "nvrtcVersion"),
+        ("libnvJit", "nvJitLinkVersion"),
+    ):
         library = ctypes.CDLL(next(soname for soname in backend.sonames if soname.startswith(stem)))
         major, minor = ctypes.c_int(), ctypes.c_int()
         status = getattr(library, function)(ctypes.byref(major), ctypes.byref(minor))

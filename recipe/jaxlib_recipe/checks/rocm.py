@@ -6,8 +6,8 @@ import sysconfig
 from pathlib import Path
 
 from ..backends import Backend
-from .mock_rocm import write_libraries
 from . import PREFIX, expect
+from .mock_rocm import write_libraries
 
 EM_AMDGPU = 224
 EF_AMDGPU_GFX942 = 0x4C

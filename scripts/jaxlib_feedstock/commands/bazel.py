@@ -96,7 +96,7 @@ def _cuda_specs(row: Row) -> list[str]:
 
 def _install(built: list[Path], *, editable: bool) -> None:
     """A rebuilt wheel keeps its version, so pip has to be made to replace it. Its dependencies need no such force."""
-    things = [word for path in built for word in (["--editable", path] if editable else [path])]
+    things = [f"--editable={path}" if editable else str(path) for path in built]
     for options in (["--force-reinstall", "--no-deps"], ["--quiet"]):
         command = [_current_python(), "-m", "pip", "install", *options, *things]
         process.run(command, capture=False, failure="pip could not install the result: see above.")

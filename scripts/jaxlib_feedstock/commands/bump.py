@@ -86,14 +86,18 @@ def _moves(before: Sequence[Row], after: Sequence[Row]) -> list[str]:
         return f"{row.lock.version} (Python {' '.join(row.pythons)})"
 
     was = {row.slot: state(row) for row in before}
-    return [f"{row.slot}: {was.get(row.slot, 'new')} -> {state(row)}" for row in after if was.get(row.slot) != state(row)]
+    return [
+        f"{row.slot}: {was.get(row.slot, 'new')} -> {state(row)}" for row in after if was.get(row.slot) != state(row)
+    ]
 
 
 def _differences(old: Lock, new: Lock) -> list[str]:
     def facts(lock: Lock) -> dict[str, str]:
         found = {"Pythons": " ".join(lock.pythons)}
         for name, project in lock.projects.items():
-            found |= {f"{name} needs {dep}": spec or "any" for dep, spec in (project.requires | project.optional).items()}
+            found |= {
+                f"{name} needs {dep}": spec or "any" for dep, spec in (project.requires | project.optional).items()
+            }
         return found | {f"{name} cuDNN": " ".join(toolkit.cudnn.values()) for name, toolkit in lock.toolkits.items()}
 
     was = facts(old)

@@ -16,6 +16,8 @@ def run(args: Namespace) -> None:
         if not (args.channel / name).exists():
             print(f"auditing {name}", flush=True)
             if findings := audit_archive(path):
-                raise FeedstockError("\n  ".join([f"{path} fails the audit, so nothing was added:", *map(str, findings)]))
+                raise FeedstockError(
+                    "\n  ".join([f"{path} fails the audit, so nothing was added:", *map(str, findings)])
+                )
     added = channel.add(args.channel, packages, overwrite=False)
     print(f"{args.channel}: {len(added)} packages added, {len(packages) - len(added)} already there")

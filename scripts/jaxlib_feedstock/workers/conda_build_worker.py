@@ -1,7 +1,7 @@
 """Runs in the tool environment, where only conda-build and its dependencies can be imported.
 
-    build RECIPE VARIANT SCRATCH STAGED ZSTD_LEVEL    leaves SCRATCH/out and SCRATCH/names.json
-    test PACKAGE SCRATCH
+build RECIPE VARIANT SCRATCH STAGED ZSTD_LEVEL    leaves SCRATCH/out and SCRATCH/names.json
+test PACKAGE SCRATCH
 """
 
 import json

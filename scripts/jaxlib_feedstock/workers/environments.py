@@ -20,6 +20,7 @@ from conda.models.records import PackageRecord
 from conda_build.utils import ensure_valid_spec, rm_rf
 from conda_package_streaming.url import stream_conda_info
 from filelock import FileLock
+from rattler.exceptions import GatewayError, SolverError
 
 _solved: dict[str, Any] = {}  # by sha256: rattler's record behind each of conda's
 
@@ -59,7 +60,7 @@ def _solve(specs: frozenset[str], subdir: Any, channels: tuple[str, ...]) -> lis
         records = asyncio.run(
             rattler.solve(urls, wanted, gateway=_gateway(), platforms=[subdir, "noarch"], virtual_packages=virtual)
         )
-    except (rattler.exceptions.SolverError, rattler.exceptions.GatewayError) as error:
+    except (SolverError, GatewayError) as error:
         sys.exit(f"error: Cannot solve {', '.join(sorted(specs))} for {subdir}. Check your conda settings.\n{error}")
     return [_for_conda(record) for record in records]
 

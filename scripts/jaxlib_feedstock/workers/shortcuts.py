@@ -9,7 +9,8 @@ from typing import Any
 
 import environments
 import jinja2
-from conda_build import build, environ, jinja_context, render
+import yaml
+from conda_build import build, environ, inspect_pkg, jinja_context, metadata, render
 from conda_package_handling import api as packaging
 
 
@@ -24,9 +25,12 @@ def for_rendering() -> None:
             compiled[key] = compile_template(self, source, *args, **kwargs)
         return compiled[key]
 
-    jinja2.Environment.compile = compile_once  # type: ignore[method-assign]
+    jinja2.Environment.compile = compile_once
     parse_yaml = functools.cache(jinja_context._file_parsers["yaml"])
     jinja_context._file_parsers["yaml"] = lambda stream: parse_yaml(stream.read())
+    # This renders the whole recipe to find an output's script, and then searches only shell scripts. Ours is Python.
+    metadata.MetaData._get_used_vars_output_script = lambda _: set()
+    yaml.safe_load = functools.partial(yaml.load, Loader=yaml.CSafeLoader)
 
 
 def for_building() -> None:
@@ -36,12 +40,13 @@ def for_building() -> None:
     render.execute_download_actions = environments.fetch_run_exports
     # No output needs another to build, so nothing reads the index that is rewritten after each one.
     build.get_build_index = lambda *_, **__: None
+    inspect_pkg.get_hash_input = lambda _: {}  # for a closing report, it would open packages that were skipped
 
     create_build_envs = build.create_build_envs
 
-    def with_real_host(metadata: Any, *args: Any) -> None:
+    def with_real_host(*args: Any) -> None:
         environ.create_env = environments.link_shared
-        create_build_envs(metadata, *args)
+        create_build_envs(*args)
         environ.create_env = environments.create_for_building
 
     build.create_build_envs = with_real_host
