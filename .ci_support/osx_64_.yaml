@@ -10,8 +10,6 @@ channel_sources:
 - conda-forge
 channel_targets:
 - my-jax-channel main
-cuda_compiler_version:
-- None
 cudnn_level:
 - none
 macos_machine:
@@ -27,13 +25,9 @@ python:
 - 3.12.* *_cpython
 - 3.13.* *_cp313
 - 3.14.* *_cp314
-release:
-- 0.10.2
 target_platform:
 - osx-64
 zip_keys:
 - - backend
   - cudnn_level
   - origin
-  - release
-  - cuda_compiler_version

@@ -6,8 +6,6 @@ channel_sources:
 - conda-forge
 channel_targets:
 - my-jax-channel main
-cuda_compiler_version:
-- None
 cudnn_level:
 - none
 origin:
@@ -21,13 +19,9 @@ python:
 - 3.12.* *_cpython
 - 3.13.* *_cp313
 - 3.14.* *_cp314
-release:
-- 0.12.1
 target_platform:
 - win-64
 zip_keys:
 - - backend
   - cudnn_level
   - origin
-  - release
-  - cuda_compiler_version

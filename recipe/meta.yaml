@@ -11,7 +11,6 @@
 {% set plugin = "jax-" ~ backend ~ "-plugin" %}
 {% set number = build + priority | default(0) %}
 {% set cuda = cuda_compiler_version | string %}
-{% set runner = github_actions_labels %}{# conda-smithy keeps only the keys that a recipe names #}
 
 {% macro each(specs) -%}
         {% for spec in specs %}
@@ -23,12 +22,12 @@
     What Bazel compiles depends on the whole row; what comes from wheels is shared between rows. #}
 {% set row_keys = "backend cudnn_level origin bazel_settings" %}
 {% set binary_keys = "origin" if origin == "wheel" else row_keys %}
+{% set ci_keys = "cuda_compiler_version github_actions_labels release" %}
 {% macro hashed_on(keys) -%}
       force_use_keys:
         {{ each(keys.split()) }}
       force_ignore_keys:
-        - channel_targets
-        - python
+        {{ each(("channel_targets python " ~ ci_keys).split()) }}
 {%- endmacro %}
 
 {% macro system(floor) -%}
@@ -287,7 +286,8 @@ outputs:
     build:
       noarch: generic
       string: selector_{{ build }}
-      {{ hashed_on("") }}
+      # conda-smithy keeps a key that one output uses, and puts it into the jobs' names only if all do.
+      {{ hashed_on(ci_keys) }}
     requirements:
       run:
         - jaxlib =={{ version }} {{ selects }}

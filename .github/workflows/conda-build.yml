@@ -24,97 +24,97 @@ jobs:
       max-parallel: 50
       matrix:
         include:
-          - CONFIG: linux_64_backendcpucuda_compiler_versionNonecudnn_levelnoneoriginsourcerelease0.10.2
+          - CONFIG: linux_64_backendcpucudnn_levelnoneoriginsource
+            UPLOAD_PACKAGES: True
+            os: ubuntu
+            runs_on: ['jaxlib-large', 'linux', 'x64', 'self-hosted']
+            DOCKER_IMAGE: quay.io/condaforge/linux-anvil-x86_64:alma9
+          - CONFIG: linux_64_backendcpucudnn_levelnoneoriginwheel
             UPLOAD_PACKAGES: True
             os: ubuntu
             runs_on: ['ubuntu-latest']
             DOCKER_IMAGE: quay.io/condaforge/linux-anvil-x86_64:alma9
-          - CONFIG: linux_64_backendcpucuda_compiler_versionNonecudnn_levelnoneoriginwheelrelease0.12.1
+          - CONFIG: linux_64_backendcuda12cudnn_level9.10originsource
+            UPLOAD_PACKAGES: True
+            os: ubuntu
+            runs_on: ['jaxlib-large', 'linux', 'x64', 'self-hosted']
+            DOCKER_IMAGE: quay.io/condaforge/linux-anvil-x86_64:alma9
+          - CONFIG: linux_64_backendcuda12cudnn_level9.10originwheel
             UPLOAD_PACKAGES: True
             os: ubuntu
             runs_on: ['ubuntu-latest']
             DOCKER_IMAGE: quay.io/condaforge/linux-anvil-x86_64:alma9
-          - CONFIG: linux_64_backendcuda12cuda_compiler_version12.9cudnn_level9.10originsourcerelease0.10.2
+          - CONFIG: linux_64_backendcuda13cudnn_level9.12originsource
+            UPLOAD_PACKAGES: True
+            os: ubuntu
+            runs_on: ['jaxlib-large', 'linux', 'x64', 'self-hosted']
+            DOCKER_IMAGE: quay.io/condaforge/linux-anvil-x86_64:alma9
+          - CONFIG: linux_64_backendcuda13cudnn_level9.12originwheel
             UPLOAD_PACKAGES: True
             os: ubuntu
             runs_on: ['ubuntu-latest']
             DOCKER_IMAGE: quay.io/condaforge/linux-anvil-x86_64:alma9
-          - CONFIG: linux_64_backendcuda12cuda_compiler_version12.9cudnn_level9.10originwheelrelease0.12.1
+          - CONFIG: linux_64_backendcuda13cudnn_level9.20originsource
+            UPLOAD_PACKAGES: True
+            os: ubuntu
+            runs_on: ['jaxlib-large', 'linux', 'x64', 'self-hosted']
+            DOCKER_IMAGE: quay.io/condaforge/linux-anvil-x86_64:alma9
+          - CONFIG: linux_64_backendcuda13cudnn_level9.20originwheel
             UPLOAD_PACKAGES: True
             os: ubuntu
             runs_on: ['ubuntu-latest']
             DOCKER_IMAGE: quay.io/condaforge/linux-anvil-x86_64:alma9
-          - CONFIG: linux_64_backendcuda13cuda_compiler_version13.1cudnn_level9.12originsourcerelease0.10.2
+          - CONFIG: linux_64_backendrocm10cudnn_levelnoneoriginwheel
             UPLOAD_PACKAGES: True
             os: ubuntu
             runs_on: ['ubuntu-latest']
             DOCKER_IMAGE: quay.io/condaforge/linux-anvil-x86_64:alma9
-          - CONFIG: linux_64_backendcuda13cuda_compiler_version13.1cudnn_level9.12originwheelrelease0.12.1
+          - CONFIG: linux_64_backendrocm7cudnn_levelnoneoriginsource
+            UPLOAD_PACKAGES: True
+            os: ubuntu
+            runs_on: ['jaxlib-large', 'linux', 'x64', 'self-hosted']
+            DOCKER_IMAGE: quay.io/condaforge/linux-anvil-x86_64:alma9
+          - CONFIG: linux_64_backendrocm7cudnn_levelnoneoriginwheel
             UPLOAD_PACKAGES: True
             os: ubuntu
             runs_on: ['ubuntu-latest']
             DOCKER_IMAGE: quay.io/condaforge/linux-anvil-x86_64:alma9
-          - CONFIG: linux_64_backendcuda13cuda_compiler_version13.1cudnn_level9.20originsourcerelease0.10.2
-            UPLOAD_PACKAGES: True
-            os: ubuntu
-            runs_on: ['ubuntu-latest']
-            DOCKER_IMAGE: quay.io/condaforge/linux-anvil-x86_64:alma9
-          - CONFIG: linux_64_backendcuda13cuda_compiler_version13.1cudnn_level9.20originwheelrelease0.12.1
-            UPLOAD_PACKAGES: True
-            os: ubuntu
-            runs_on: ['ubuntu-latest']
-            DOCKER_IMAGE: quay.io/condaforge/linux-anvil-x86_64:alma9
-          - CONFIG: linux_64_backendrocm10cuda_compiler_versionNonecudnn_levelnoneoriginwheelrelease0.12.0
-            UPLOAD_PACKAGES: True
-            os: ubuntu
-            runs_on: ['ubuntu-latest']
-            DOCKER_IMAGE: quay.io/condaforge/linux-anvil-x86_64:alma9
-          - CONFIG: linux_64_backendrocm7cuda_compiler_versionNonecudnn_levelnoneoriginsourcerelease0.10.2
-            UPLOAD_PACKAGES: True
-            os: ubuntu
-            runs_on: ['ubuntu-latest']
-            DOCKER_IMAGE: quay.io/condaforge/linux-anvil-x86_64:alma9
-          - CONFIG: linux_64_backendrocm7cuda_compiler_versionNonecudnn_levelnoneoriginwheelrelease0.12.0
-            UPLOAD_PACKAGES: True
-            os: ubuntu
-            runs_on: ['ubuntu-latest']
-            DOCKER_IMAGE: quay.io/condaforge/linux-anvil-x86_64:alma9
-          - CONFIG: linux_aarch64_backendcpucuda_compiler_versionNonecudnn_levelnoneoriginsourcerelease0.10.2
+          - CONFIG: linux_aarch64_backendcpucudnn_levelnoneoriginsource
             UPLOAD_PACKAGES: True
             os: ubuntu
             runs_on: ['ubuntu-24.04-arm']
             DOCKER_IMAGE: quay.io/condaforge/linux-anvil-aarch64:alma9
-          - CONFIG: linux_aarch64_backendcpucuda_compiler_versionNonecudnn_levelnoneoriginwheelrelease0.12.1
+          - CONFIG: linux_aarch64_backendcpucudnn_levelnoneoriginwheel
             UPLOAD_PACKAGES: True
             os: ubuntu
             runs_on: ['ubuntu-24.04-arm']
             DOCKER_IMAGE: quay.io/condaforge/linux-anvil-aarch64:alma9
-          - CONFIG: linux_aarch64_backendcuda12cuda_compiler_version12.9cudnn_level9.10originsourcerelease0.10.2
+          - CONFIG: linux_aarch64_backendcuda12cudnn_level9.10originsource
             UPLOAD_PACKAGES: True
             os: ubuntu
             runs_on: ['ubuntu-24.04-arm']
             DOCKER_IMAGE: quay.io/condaforge/linux-anvil-aarch64:alma9
-          - CONFIG: linux_aarch64_backendcuda12cuda_compiler_version12.9cudnn_level9.10originwheelrelease0.12.1
+          - CONFIG: linux_aarch64_backendcuda12cudnn_level9.10originwheel
             UPLOAD_PACKAGES: True
             os: ubuntu
             runs_on: ['ubuntu-24.04-arm']
             DOCKER_IMAGE: quay.io/condaforge/linux-anvil-aarch64:alma9
-          - CONFIG: linux_aarch64_backendcuda13cuda_compiler_version13.1cudnn_level9.12originsourcerelease0.10.2
+          - CONFIG: linux_aarch64_backendcuda13cudnn_level9.12originsource
             UPLOAD_PACKAGES: True
             os: ubuntu
             runs_on: ['ubuntu-24.04-arm']
             DOCKER_IMAGE: quay.io/condaforge/linux-anvil-aarch64:alma9
-          - CONFIG: linux_aarch64_backendcuda13cuda_compiler_version13.1cudnn_level9.12originwheelrelease0.12.1
+          - CONFIG: linux_aarch64_backendcuda13cudnn_level9.12originwheel
             UPLOAD_PACKAGES: True
             os: ubuntu
             runs_on: ['ubuntu-24.04-arm']
             DOCKER_IMAGE: quay.io/condaforge/linux-anvil-aarch64:alma9
-          - CONFIG: linux_aarch64_backendcuda13cuda_compiler_version13.1cudnn_level9.20originsourcerelease0.10.2
+          - CONFIG: linux_aarch64_backendcuda13cudnn_level9.20originsource
             UPLOAD_PACKAGES: True
             os: ubuntu
             runs_on: ['ubuntu-24.04-arm']
             DOCKER_IMAGE: quay.io/condaforge/linux-anvil-aarch64:alma9
-          - CONFIG: linux_aarch64_backendcuda13cuda_compiler_version13.1cudnn_level9.20originwheelrelease0.12.1
+          - CONFIG: linux_aarch64_backendcuda13cudnn_level9.20originwheel
             UPLOAD_PACKAGES: True
             os: ubuntu
             runs_on: ['ubuntu-24.04-arm']
@@ -123,11 +123,11 @@ jobs:
             UPLOAD_PACKAGES: True
             os: macos
             runs_on: ['macos-15-intel']
-          - CONFIG: osx_arm64_originsourcerelease0.10.2
+          - CONFIG: osx_arm64_originsource
             UPLOAD_PACKAGES: True
             os: macos
             runs_on: ['macos-latest']
-          - CONFIG: osx_arm64_originwheelrelease0.12.1
+          - CONFIG: osx_arm64_originwheel
             UPLOAD_PACKAGES: True
             os: macos
             runs_on: ['macos-latest']

@@ -15,7 +15,8 @@ def _environment(*, dev: bool) -> Path:
     """The interpreter of a virtual environment with pyproject.toml's dependencies."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8-sig"))["project"]
     wanted = project["dependencies"] + (project["optional-dependencies"]["dev"] if dev else [])
-    link = cache_dir() / "launcher" / digest(*wanted, sys.version, sys.base_prefix) / ("dev" if dev else "run")
+    home = (cache_dir() / "launcher").resolve() / digest(*wanted, sys.version, sys.base_prefix)
+    link = home / ("dev" if dev else "run")
     if not (link.exists() and Path(link.read_text(encoding="utf-8")).exists()):
         _create(link, wanted)
     return Path(link.read_text(encoding="utf-8"))

@@ -57,7 +57,7 @@ class Tools:
 
 
 def ensure(name: str, specs: Sequence[str]) -> Tools:
-    prefix = cache_dir() / "tools" / f"{name}-{digest(*specs)}"
+    prefix = (cache_dir() / "tools").resolve() / f"{name}-{digest(*specs)}"  # an environment remembers its path
     ready = prefix / ".ready"
     prefix.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{prefix}.lock"):

@@ -26,7 +26,7 @@ _solved: dict[str, Any] = {}  # by sha256: rattler's record behind each of conda
 
 
 def _cache(name: str) -> Path:
-    return Path(os.environ["JAXLIB_FEEDSTOCK_CACHE"], name)
+    return Path(os.environ["JAXLIB_FEEDSTOCK_CACHE"], name).resolve()
 
 
 @functools.cache

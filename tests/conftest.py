@@ -1,0 +1,59 @@
+import shutil
+
+import pytest
+from hypothesis import settings
+
+import support
+from jaxlib_feedstock import ROOT
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_upstream_archive():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JAXLIB_SOURCE_MIRROR", "")
+        patch.delenv("JAXLIB_BAZEL_CACHE", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """Every linux-64 backend for one Python, through the audit and the recipe's tests."""
+    folder = tmp_path_factory.mktemp("channel")
+    return folder, support.feedstock("build", "all", "--python", "3.12", "--output", folder)
+
+
+@pytest.fixture(scope="session")
+def channel(built):
+    return built[0]
+
+
+def _environment(name, *specs):
+    @pytest.fixture(scope="session", name=name)
+    def fixture(tmp_path_factory, channel):
+        return support.install(tmp_path_factory.mktemp(name) / "env", channel, "python 3.12.*", "jax", "pip", *specs)
+
+    return fixture
+
+
+cpu_env = _environment("cpu_env", "jaxlib-cpu")
+cuda12_env = _environment("cuda12_env", "jaxlib-cuda12")
+cuda13_env = _environment("cuda13_env", "jaxlib-cuda13")
+rocm_env = _environment("rocm_env", "jaxlib-rocm")
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    return support.copy_of_feedstock(tmp_path / "feedstock")
+
+
+@pytest.fixture
+def clean_cache(tmp_path):
+    return support.cache_with_only_downloads(tmp_path / "cache")
+
+
+@pytest.fixture
+def mock_tree(tmp_path):
+    return shutil.copytree(ROOT / "tests" / "mock_jax", tmp_path / "jax")

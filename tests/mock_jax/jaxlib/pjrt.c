@@ -1,0 +1,3 @@
+int xla_answer(void);
+
+int GetPjrtApi(void) { return xla_answer(); }

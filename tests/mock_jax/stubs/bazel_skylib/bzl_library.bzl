@@ -1,0 +1,4 @@
+"""A stub: only Bazel's own Java toolchains load it."""
+
+def bzl_library(**_):
+    pass

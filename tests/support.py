@@ -1,0 +1,132 @@
+"""Running the real tool, the real solvers and the packages that they install."""
+
+import contextlib
+import functools
+import http.server
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+from jaxlib_feedstock import ROOT, tools
+from jaxlib_recipe.files import cache_dir, sha256
+
+DOWNLOADS = ("bytecode", "environments", "launcher", "packages", "repodata", "tool-packages", "tools", "wheels")
+NO_ACTIVATION = {"PATH": os.defpath, "JAX_PLATFORMS": "cpu", "TPU_SKIP_MDS_QUERY": "1"}
+
+
+def run(*command, status=0, **options):
+    """Both streams are in `.said`. `status=None` accepts any."""
+    done = subprocess.run([*map(str, command)], capture_output=True, text=True, stdin=subprocess.DEVNULL, **options)
+    done.said = done.stdout + done.stderr
+    assert status in (None, done.returncode), f"{command} exited with {done.returncode}:\n{done.said[-6000:]}"
+    return done
+
+
+def feedstock_command(*words, root=ROOT):
+    return [sys.executable, str(root / "scripts" / "feedstock"), *map(str, words)]
+
+
+def feedstock(*words, root=ROOT, status=0, **variables):
+    environment = {**os.environ, **{name: str(value) for name, value in variables.items()}}
+    done = run(*feedstock_command(*words, root=root), status=status, env=environment, cwd=root)
+    assert "Traceback" not in done.said, done.said
+    return done
+
+
+def copy_of_feedstock(target):
+    for name in ("recipe", "scripts", ".ci_support"):
+        shutil.copytree(ROOT / name, target / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("README.md", "conda-forge.yml", "pyproject.toml", "LICENSE.txt"):
+        shutil.copyfile(ROOT / name, target / name)
+    return target
+
+
+def cache_with_only_downloads(target, *, shared=DOWNLOADS):
+    """Nothing counts as built in it, and nothing built in it reaches the user's own cache."""
+    target.mkdir(parents=True)
+    for name in shared:
+        (cache_dir() / name).mkdir(parents=True, exist_ok=True)
+        (target / name).symlink_to((cache_dir() / name).resolve())
+    return target
+
+
+def edit(path, old, new):
+    text = path.read_text()
+    assert old in text
+    path.unlink()  # in an environment, it is a hard link into the package cache
+    path.write_text(text.replace(old, new))
+
+
+def snapshot(folder):
+    return {str(path.relative_to(folder)): sha256(path) for path in folder.rglob("*") if path.is_file()}
+
+
+def conda_tools():
+    return tools.ensure("conda-build", tools.BUILD)
+
+
+def conda(*words, status=0, **variables):
+    environment = conda_tools().environ(**{"CONDA_OVERRIDE_CUDA": "", **variables})
+    return run(conda_tools().program("conda"), *words, status=status, env=environment)
+
+
+def channels(channel):
+    return ["--override-channels", "-c", channel if isinstance(channel, str) else channel.as_uri(), "-c", "conda-forge"]
+
+
+def install(prefix, channel, *specs):
+    """With rattler, from the packages that the recipe's tests have downloaded already."""
+    code = (
+        "import sys, environments as e; from conda.base.context import context; prefix, channel, *specs = sys.argv[1:];"
+        "e.install(prefix, e.solve(prefix, specs, '', subdir=context.subdir, channel_urls=[channel, 'conda-forge']))"
+    )
+    environment = conda_tools().environ(CONDA_OVERRIDE_CUDA="13.1", PYTHONPATH=str(tools.WORKERS))
+    run(conda_tools().program("python"), "-B", "-c", code, prefix, channel.as_uri(), *specs, env=environment)
+    return prefix
+
+
+def installed(prefix):
+    records = (json.loads(path.read_bytes()) for path in prefix.glob("conda-meta/*.json"))
+    return {record["name"]: record for record in records}
+
+
+def in_environment(prefix, program, *words, status=0, **variables):
+    environment = {name: str(value) for name, value in {**NO_ACTIVATION, **variables}.items() if value is not None}
+    return run(prefix / "bin" / program, *words, status=status, env=environment)
+
+
+@contextlib.contextmanager
+def hidden(*paths):
+    for path in paths:
+        path.rename(path.with_name(f"hidden-{path.name}"))
+    try:
+        yield
+    finally:
+        for path in paths:
+            path.with_name(f"hidden-{path.name}").rename(path)
+
+
+def shared_library(path, *flags, source="int nothing;"):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    command = ["gcc", "-shared", "-fPIC", "-xc", "-", "-xnone", f"-Wl,-soname,{path.name}", "-o", path, *flags]
+    subprocess.run(command, input=source, text=True, check=True)
+    return path
+
+
+class QuietHandler(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextlib.contextmanager
+def serving(folder, handler=QuietHandler):
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(handler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
