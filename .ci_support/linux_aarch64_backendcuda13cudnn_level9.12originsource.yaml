@@ -6,10 +6,14 @@ channel_sources:
 - conda-forge
 channel_targets:
 - my-jax-channel main
+cuda_compiler_version:
+- '13.1'
 cudnn_level:
 - '9.12'
 docker_image:
 - quay.io/condaforge/linux-anvil-aarch64:alma9
+github_actions_labels:
+- self-hosted@jaxlib-large
 origin:
 - source
 pin_run_as_build:
@@ -21,9 +25,14 @@ python:
 - 3.12.* *_cpython
 - 3.13.* *_cp313
 - 3.14.* *_cp314
+release:
+- 0.10.2
 target_platform:
 - linux-aarch64
 zip_keys:
 - - backend
   - cudnn_level
   - origin
+  - release
+  - cuda_compiler_version
+  - github_actions_labels

@@ -22,6 +22,7 @@
     What Bazel compiles depends on the whole row; what comes from wheels is shared between rows. #}
 {% set row_keys = "backend cudnn_level origin bazel_settings" %}
 {% set binary_keys = "origin" if origin == "wheel" else row_keys %}
+{#- Only jaxlib uses these: conda-smithy keeps a key that one output uses, and names jobs after those that all do. #}
 {% set ci_keys = "cuda_compiler_version github_actions_labels release" %}
 {% macro hashed_on(keys) -%}
       force_use_keys:
@@ -212,7 +213,7 @@ outputs:
       track_features:
         - jaxlib_rocm
       {% endif %}
-      {{ hashed_on("python " ~ row_keys) }}
+      {{ hashed_on("python " ~ row_keys ~ " " ~ ci_keys) }}
     requirements:
       run:
         - python {{ minor }}.*
@@ -286,8 +287,7 @@ outputs:
     build:
       noarch: generic
       string: selector_{{ build }}
-      # conda-smithy keeps a key that one output uses, and puts it into the jobs' names only if all do.
-      {{ hashed_on(ci_keys) }}
+      {{ hashed_on("") }}
     requirements:
       run:
         - jaxlib =={{ version }} {{ selects }}

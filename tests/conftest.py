@@ -5,6 +5,7 @@ from hypothesis import settings
 
 import support
 from jaxlib_feedstock import ROOT
+from jaxlib_feedstock.benchmark import cache_with_only_downloads
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -51,7 +52,7 @@ def checkout(tmp_path):
 
 @pytest.fixture
 def clean_cache(tmp_path):
-    return support.cache_with_only_downloads(tmp_path / "cache")
+    return cache_with_only_downloads(tmp_path / "cache")
 
 
 @pytest.fixture

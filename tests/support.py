@@ -9,12 +9,10 @@ import shutil
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
 from jaxlib_feedstock import ROOT, tools
-from jaxlib_recipe.files import cache_dir, sha256
+from jaxlib_recipe.files import sha256
 
-DOWNLOADS = ("bytecode", "environments", "launcher", "packages", "repodata", "tool-packages", "tools", "wheels")
 NO_ACTIVATION = {"PATH": os.defpath, "JAX_PLATFORMS": "cpu", "TPU_SKIP_MDS_QUERY": "1"}
 
 
@@ -45,15 +43,6 @@ def copy_of_feedstock(target):
     return target
 
 
-def cache_with_only_downloads(target, *, shared=DOWNLOADS):
-    """Nothing counts as built in it, and nothing built in it reaches the user's own cache."""
-    target.mkdir(parents=True)
-    for name in shared:
-        (cache_dir() / name).mkdir(parents=True, exist_ok=True)
-        (target / name).symlink_to((cache_dir() / name).resolve())
-    return target
-
-
 def edit(path, old, new):
     text = path.read_text()
     assert old in text
@@ -81,8 +70,9 @@ def channels(channel):
 def install(prefix, channel, *specs):
     """With rattler, from the packages that the recipe's tests have downloaded already."""
     code = (
-        "import sys, environments as e; from conda.base.context import context; prefix, channel, *specs = sys.argv[1:];"
-        "e.install(prefix, e.solve(prefix, specs, '', subdir=context.subdir, channel_urls=[channel, 'conda-forge']))"
+        "import os, sys, environments as e; prefix, channel, *specs = sys.argv[1:];"
+        "e.install(prefix, e.solve(prefix, specs, '', subdir='noarch', channel_urls=[channel, 'conda-forge']));"
+        "os._exit(0)"
     )
     environment = conda_tools().environ(CONDA_OVERRIDE_CUDA="13.1", PYTHONPATH=str(tools.WORKERS))
     run(conda_tools().program("python"), "-B", "-c", code, prefix, channel.as_uri(), *specs, env=environment)

@@ -105,8 +105,10 @@ def test_rocm_builds_for_every_python(release, tmp_path):
 
 
 @pytest.mark.sweep
-def test_a_changed_host_package_is_never_served_from_the_cache(release):
-    """Bazel sees the same flags and paths in both builds, and not the headers behind them."""
+@pytest.mark.parametrize(("salt", "cudnn"), [("{host.salt}", b"20"), ("none", b"12")])
+def test_only_the_salt_keeps_a_changed_host_package_from_a_stale_result(release, salt, cudnn):
+    """Bazel sees the same paths in both builds, and not the headers behind them."""
+    support.edit(release.checkout / "recipe/jaxlib_recipe/bazel/plan.py", "{host.salt}", salt)
 
     def compiled_against():
         (package,) = release.channel.glob("*/jax-cuda13-plugin-*")
@@ -122,4 +124,4 @@ def test_a_changed_host_package_is_never_served_from_the_cache(release):
 
     support.edit(release.checkout / "recipe/releases/0.10.2.yaml", "'9.12': 9.12.0.46", "'9.12': 9.20.0.48")
     release.build(*words)
-    assert compiled_against() == b"20"
+    assert compiled_against() == cudnn

@@ -82,7 +82,7 @@ jobs:
           - CONFIG: linux_aarch64_backendcpucudnn_levelnoneoriginsource
             UPLOAD_PACKAGES: True
             os: ubuntu
-            runs_on: ['ubuntu-24.04-arm']
+            runs_on: ['jaxlib-large', 'linux', 'ARM64', 'self-hosted']
             DOCKER_IMAGE: quay.io/condaforge/linux-anvil-aarch64:alma9
           - CONFIG: linux_aarch64_backendcpucudnn_levelnoneoriginwheel
             UPLOAD_PACKAGES: True
@@ -92,7 +92,7 @@ jobs:
           - CONFIG: linux_aarch64_backendcuda12cudnn_level9.10originsource
             UPLOAD_PACKAGES: True
             os: ubuntu
-            runs_on: ['ubuntu-24.04-arm']
+            runs_on: ['jaxlib-large', 'linux', 'ARM64', 'self-hosted']
             DOCKER_IMAGE: quay.io/condaforge/linux-anvil-aarch64:alma9
           - CONFIG: linux_aarch64_backendcuda12cudnn_level9.10originwheel
             UPLOAD_PACKAGES: True
@@ -102,7 +102,7 @@ jobs:
           - CONFIG: linux_aarch64_backendcuda13cudnn_level9.12originsource
             UPLOAD_PACKAGES: True
             os: ubuntu
-            runs_on: ['ubuntu-24.04-arm']
+            runs_on: ['jaxlib-large', 'linux', 'ARM64', 'self-hosted']
             DOCKER_IMAGE: quay.io/condaforge/linux-anvil-aarch64:alma9
           - CONFIG: linux_aarch64_backendcuda13cudnn_level9.12originwheel
             UPLOAD_PACKAGES: True
@@ -112,7 +112,7 @@ jobs:
           - CONFIG: linux_aarch64_backendcuda13cudnn_level9.20originsource
             UPLOAD_PACKAGES: True
             os: ubuntu
-            runs_on: ['ubuntu-24.04-arm']
+            runs_on: ['jaxlib-large', 'linux', 'ARM64', 'self-hosted']
             DOCKER_IMAGE: quay.io/condaforge/linux-anvil-aarch64:alma9
           - CONFIG: linux_aarch64_backendcuda13cudnn_level9.20originwheel
             UPLOAD_PACKAGES: True
@@ -122,11 +122,11 @@ jobs:
           - CONFIG: osx_64_
             UPLOAD_PACKAGES: True
             os: macos
-            runs_on: ['macos-15-intel']
+            runs_on: ['jaxlib-large', 'macOS', 'x64', 'self-hosted']
           - CONFIG: osx_arm64_originsource
             UPLOAD_PACKAGES: True
             os: macos
-            runs_on: ['macos-latest']
+            runs_on: ['jaxlib-large', 'macOS', 'arm64', 'self-hosted']
           - CONFIG: osx_arm64_originwheel
             UPLOAD_PACKAGES: True
             os: macos

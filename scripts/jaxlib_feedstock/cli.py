@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -97,6 +98,9 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("channel", type=_path, metavar="CHANNEL_DIR")
     sub.add_argument("--from", dest="source", type=_path, metavar="DIR", default="build_artifacts")
 
+    sub = command("benchmark", "measure build times, sizes and speed against their baselines")
+    sub.add_argument("parts", nargs="*", type=_word, metavar="PART", help="see docs/benchmark.md; default: every one")
+
     command("test", "run the project's checks and tests; further arguments go to pytest")
     return top
 
@@ -108,4 +112,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     else:
         args = parser().parse_args(words)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
-    return guarded(lambda: importlib.import_module(f"{__package__}.commands.{args.command}").run(args))
+    status = guarded(lambda: importlib.import_module(f"{__package__}.commands.{args.command}").run(args))
+    if "rattler" in sys.modules:  # its threads can abort an interpreter that is shutting down
+        sys.stdout.flush()
+        os._exit(status)
+    return status

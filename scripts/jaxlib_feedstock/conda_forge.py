@@ -30,19 +30,25 @@ def _channel() -> rattler.Channel:
 
 @cache
 def _gateway() -> rattler.Gateway:
+    """It reads each channel's index once."""
     return rattler.Gateway(cache_dir=cache_dir() / "repodata")
 
 
-def solve(specs: Sequence[str], *, anywhere: bool = False) -> list[rattler.RepoDataRecord]:
-    """Solve for this machine or, with `anywhere`, for a current linux-64 one, so that all machines agree."""
+def solve(
+    specs: Sequence[str], *, anywhere: bool = False, driver: str = "", local: Path | None = None
+) -> list[rattler.RepoDataRecord]:
+    """Solve for this machine or, with `anywhere` or a CUDA `driver`, for a current linux-64 one, so that all
+    machines agree. The channel in the folder `local` comes before conda-forge."""
+    anywhere = anywhere or bool(driver)
     virtual = [
         rattler.GenericVirtualPackage(rattler.PackageName(name), rattler.Version(version), rattler.BuildString("0"))
-        for name, version in (("__unix", "0"), ("__linux", "6"), ("__glibc", "2.39"))
+        for name, version in (("__unix", "0"), ("__linux", "6"), ("__glibc", "2.39"), ("__cuda", driver))
+        if version
     ]
     try:
         return asyncio.run(
             rattler.solve(
-                [_channel()],
+                [rattler.Channel(local.as_uri()), _channel()] if local else [_channel()],
                 specs,
                 gateway=_gateway(),
                 platforms=["linux-64", "noarch"] if anywhere else None,
@@ -55,8 +61,8 @@ def solve(specs: Sequence[str], *, anywhere: bool = False) -> list[rattler.RepoD
         raise FeedstockError(f"Cannot read conda-forge's index: {error}\n{_NETWORK_HINT}") from error
 
 
-def install(specs: Sequence[str], prefix: Path) -> None:
-    records = solve(specs)
+def install(specs: Sequence[str], prefix: Path, *, local: Path | None = None) -> None:
+    records = solve(specs, local=local)
     try:
         asyncio.run(rattler.install(records, prefix, cache_dir=cache_dir() / "tool-packages", show_progress=False))
     except InstallerError as error:

@@ -10,9 +10,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from jaxlib_recipe.errors import FeedstockError
-from jaxlib_recipe.process import Command
+from jaxlib_recipe.process import PROGRESS, Command, gist
 
-PROGRESS = "::progress::"  # a child's line that starts with this is shown
 QUIET_SECONDS = 30
 
 _started = time.monotonic()
@@ -61,7 +60,7 @@ def _end(child: "subprocess.Popen[bytes]") -> None:
 
 
 def _cause(log: Path) -> str:
-    """Our own message if the log has one, since conda-build's report of it comes later and says less."""
-    lines = log.read_text(encoding="utf-8", errors="replace").splitlines()
-    ours = [number for number, line in enumerate(lines) if line.startswith("error: ")]
-    return "\n  ".join(lines[ours[-1] :][:25] if ours else lines[-25:])
+    """The first errors in the log, since conda-build's report of them comes later and says less."""
+    lines = [line for line in gist(log.read_text(encoding="utf-8", errors="replace")) if "exit status" not in line]
+    errors = [number for number, line in enumerate(lines) if line.lower().startswith("error: ")]
+    return "\n  ".join(lines[errors[0] :][:25] if errors else lines[-10:])

@@ -13,7 +13,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from ..errors import FeedstockError
-from ..process import run
+from ..process import progress, run
 from . import local_cuda, preflight, remote
 from .plan import BAZEL, DIST, HOME, RC_FILE, Plan, helper_path, local_cuda_root, patched_xla, quote
 
@@ -29,7 +29,7 @@ def build(plan: Plan, tree: Path, *, bazel: Path, prefix: Path | None) -> list[P
     with ExitStack() as stack:
         _write_home(plan, tree, bazel, Path(stack.enter_context(tempfile.TemporaryDirectory())))
         stack.enter_context(_put_back(tree / preflight.CONFIGURED))
-        print("::progress::checking the plan against the source tree", flush=True)
+        progress("checking the plan against the source tree")
         preflight.check_tree(plan, tree)
         if plan.settings.local_cuda and plan.row.cudnn and prefix:
             root = local_cuda_root(plan.row, plan.host.cache)
@@ -40,7 +40,7 @@ def build(plan: Plan, tree: Path, *, bazel: Path, prefix: Path | None) -> list[P
             _patch_xla(plan, tree)
 
         for call in plan.calls:
-            print(f"::progress::Bazel is building {', '.join(call.expected)}", flush=True)
+            progress(f"Bazel is building {', '.join(call.expected)}")
             run(
                 [sys.executable, "-B", *call.arguments],
                 cwd=tree,

@@ -120,13 +120,15 @@ def _configs(plan: Plan, tree: Path) -> None:
 
 def _flags(plan: Plan, tree: Path) -> None:
     """Bazel's own flags, in an empty workspace: in the real one, even this would start the downloads."""
-    native = [flag for flag in plan.flags if not re.match(r"--(config=|(no)?[@/])", flag)]
+    ours = (flag.replace("%workspace%", str(tree)) for flag in plan.flags)
+    native = [flag for flag in ours if not re.match(r"--(config=|(no)?[@/])", flag)]
     with tempfile.TemporaryDirectory(dir=plan.host.output_base.parent) as scratch:
         Path(scratch, "WORKSPACE").touch()
         Path(scratch, "rc").write_text("".join(f"build:{CONFIG} {quote(flag)}\n" for flag in native), encoding="utf-8")
         startup = ["--batch", "--nohome_rc", "--bazelrc=rc", f"--output_base={scratch}/out"]
+        no_downloads = ["--noenable_bzlmod", "--enable_workspace", "--repository_disable_download"]
         run(
-            [tree / BAZEL, *startup, "canonicalize-flags", f"--config={CONFIG}", "--"],
+            [tree / BAZEL, *startup, "canonicalize-flags", f"--config={CONFIG}", *no_downloads, "--"],
             cwd=Path(scratch),
             failure="Bazel refuses a flag. Correct --build-param, or the setting that is named here:",
         )

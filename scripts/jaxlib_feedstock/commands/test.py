@@ -17,7 +17,7 @@ def run(args: Namespace) -> int:
             [sys.executable, "-m", "ruff", "check"],
             [sys.executable, "-m", "ruff", "format", "--check"],
             [sys.executable, "-m", "mypy"],
-            [linters.program("shellcheck"), ".ci/run", "recipe/build.sh", *map(str, ROOT.glob("examples/*/*.sh"))],
+            [linters.program("shellcheck"), ".ci/run", "recipe/build.sh"],
             [linters.program("actionlint"), "-shellcheck", linters.program("shellcheck"), ".github/workflows/bump.yml"],
         ]
     commands.append([sys.executable, "-m", "pytest", *args.pytest_args])

@@ -1,4 +1,4 @@
-"""Work that conda-build repeats, done once. The packages are the same: tests/test_plain_conda_build.py compares them.
+"""Work that conda-build repeats, done once. The packages are the same: tests/test_build.py compares them.
 
 Each function here replaces a part of the conda-build that ../tools.py pins.
 """

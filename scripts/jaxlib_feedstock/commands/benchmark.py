@@ -1,0 +1,34 @@
+"""`benchmark`: the table of docs/benchmark.md."""
+
+import sys
+import tempfile
+from argparse import Namespace
+from pathlib import Path
+
+from jaxlib_recipe.errors import UsageError
+from jaxlib_recipe.files import cache_dir
+
+from .. import generated
+from ..benchmark import building, installing
+from ..selection import this_platform
+
+PARTS = {
+    "start-up": building.start_up,
+    "steps": building.steps,
+    "conda-build": building.conda_build,
+    "all": building.everything,
+    "sizes": installing.sizes,
+    "speed": installing.speed,
+}
+
+
+def run(args: Namespace) -> None:
+    generated.require_checkout("benchmark")
+    if this_platform() != "linux-64" or not set(args.parts) <= PARTS.keys():
+        raise UsageError(f"The benchmark runs on linux-64, and its parts are: {', '.join(PARTS)}.")
+    print("| Measure | Values | Ratio | Target |\n|---|---|---|---|")
+    for name in args.parts or PARTS:
+        print(f"measuring {name}", file=sys.stderr, flush=True)
+        with tempfile.TemporaryDirectory(dir=cache_dir()) as scratch:
+            for figure in PARTS[name](Path(scratch)):
+                print(figure, flush=True)

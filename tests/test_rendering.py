@@ -1,0 +1,105 @@
+"""The recipe under real conda-build and conda-smithy, for every row."""
+
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+import yaml
+
+import support
+from jaxlib_feedstock import ROOT, generated, tools, variants
+from jaxlib_recipe import locks, rows
+
+ROWS = rows.matrix(locks.load_all().values())
+CONFIGS = dict(zip(variants.config_names(ROWS), ROWS, strict=True))
+
+
+def render(recipe, result, *configs):
+    environment = support.conda_tools().environ(PYTHONPATH=str(tools.WORKERS))
+    script = (support.conda_tools().program("python"), "-B", ROOT / "tests/render_outputs.py")
+    support.run(*script, recipe, result, *configs, env=environment)
+    return json.loads(result.read_bytes())
+
+
+@pytest.fixture(scope="module")
+def rendered(tmp_path_factory):
+    folder, configs = tmp_path_factory.mktemp("rendered"), sorted(ROOT.glob(".ci_support/*.yaml"))
+    with ThreadPoolExecutor() as pool:
+        halves = pool.map(lambda n: render(ROOT / "recipe", folder / str(n), *configs[n::2]), range(2))
+        return {name: outputs for half in halves for name, outputs in half.items()}
+
+
+def collisions(rendered):
+    """Names that two rows write from other inputs, or with other dependencies."""
+    contents = {}
+    for config, outputs in rendered.items():
+        row = CONFIGS[config]
+        for output in outputs:
+            compiled = not output["file"].startswith("noarch/")
+            inputs = (row.origin, row.origin == "source" and row.slot) if compiled else ()
+            needs = {key: sorted(output["requirements"].get(key, ())) for key in ("host", "run", "run_constrained")}
+            contents.setdefault(output["file"], set()).add(json.dumps([inputs, needs]))
+    return [name for name, kinds in contents.items() if len(kinds) > 1]
+
+
+def test_no_two_rows_write_one_name_with_different_content(rendered):
+    assert rendered.keys() == CONFIGS.keys()
+    assert collisions(rendered) == []
+
+
+def test_that_test_notices_a_collision(checkout, tmp_path):
+    support.edit(checkout / "recipe/meta.yaml", '"origin" if origin == "wheel" else row_keys', '"origin"')
+    configs = [name for name, row in CONFIGS.items() if re.match("linux-64 (cpu|cuda12).* source", str(row))]
+    found = render(checkout / "recipe", tmp_path / "result", *(ROOT / f".ci_support/{name}.yaml" for name in configs))
+    assert any("jaxlib-core" in name for name in collisions(found))
+
+
+def test_each_row_has_the_designed_packages_and_build_strings(rendered):
+    for config, row in CONFIGS.items():
+        names = {"jax", "jaxlib-core", "jaxlib-dev", "jaxlib-doctor", row.backend.selector, *row.backend.projects}
+        assert {output["name"] for output in rendered[config]} == names
+        cudnn = f"_cudnn{row.cudnn.replace('.', '')}" if row.cudnn else ""
+        builds = sorted(output["build"] for output in rendered[config] if output["name"] == "jaxlib")
+        for build, python in zip(builds, row.pythons, strict=True):
+            assert re.fullmatch(rf"{row.backend.label}_py{python.replace('.', '')}{cudnn}_{row.origin}_h\w+_\d+", build)
+
+
+def test_the_wheel_rows_store_each_large_binary_once(rendered):
+    ours = [rendered[name] for name, row in CONFIGS.items() if (row.platform, row.origin) == ("linux-64", "wheel")]
+    files = {output["file"] for outputs in ours for output in outputs}
+    assert sum("jaxlib-core-0.12.1" in file for file in files) == 3
+    assert sum("jax-cuda13-pjrt" in file for file in files) == 1
+
+
+def test_free_threaded_python_renders_once_a_lock_has_it(checkout, tmp_path):
+    lock = replace(ROWS[0].lock, pythons=["3.14", "3.14t"])
+    (checkout / f"recipe/releases/{lock.version}.yaml").write_text(lock.text())
+    (tmp_path / "row.yaml").write_text(yaml.safe_dump(variants.for_row(rows.matrix([lock])[0])))
+    outputs = render(checkout / "recipe", tmp_path / "result", tmp_path / "row.yaml")["row"]
+    assert sorted(o["build"].split("_")[1] for o in outputs if o["name"] == "jaxlib") == ["py314", "py314t"]
+
+
+def test_ci_has_one_job_per_row_and_only_source_rows_need_own_runners():
+    build = yaml.safe_load((ROOT / ".github/workflows/conda-build.yml").read_bytes())["jobs"]["build"]
+    jobs = {job["CONFIG"]: job for job in build["strategy"]["matrix"]["include"]}
+    assert jobs.keys() == CONFIGS.keys()
+    assert build["strategy"]["fail-fast"] is False
+    for config, row in CONFIGS.items():
+        assert ("self-hosted" in jobs[config]["runs_on"]) == (row.origin == "source")
+        assert (
+            "conda-forge"
+            not in yaml.safe_load((ROOT / f".ci_support/{config}.yaml").read_bytes())["channel_targets"][0]
+        )
+
+
+def test_the_generated_files_are_up_to_date():
+    assert generated.readme_matrix(ROWS) in (ROOT / "README.md").read_text()
+    support.feedstock("rerender", "--check")
+
+
+def test_lint(checkout):
+    support.feedstock("lint")
+    support.edit(checkout / "recipe/meta.yaml", "  license: Apache-2.0\n", "")
+    assert "license" in support.feedstock("lint", root=checkout, status=1).said
