@@ -43,7 +43,7 @@ def build_row(stage: Stage, row: Row, settings: Settings, settings_id: str, buil
     with _scratch() as scratch:
         variant, out, names = scratch / "variant.yaml", scratch / "out", scratch / "names.json"
         variant.write_text(yaml.safe_dump(variants.for_row(row, settings_id)), encoding="utf-8")
-        env = conda.environ(JAXLIB_PYTHONS=",".join(row.pythons))
+        env = conda.environ(JAXLIB_PYTHONS=",".join(row.pythons), CONDA_OVERRIDE_CUDA="")  # no driver has a say
         # conda-build prints and stores the variables that it passes on, so credentials travel in a file.
         for name in ("JAXLIB_BAZEL_CACHE", "JAXLIB_BAZEL_SETTINGS", "PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL"):
             env.pop(name, None)

@@ -5,12 +5,14 @@ Each function here replaces a part of the conda-build that ../tools.py pins.
 
 import functools
 import os
+import subprocess
+from types import SimpleNamespace
 from typing import Any
 
 import environments
 import jinja2
 import yaml
-from conda_build import build, environ, inspect_pkg, jinja_context, metadata, render
+from conda_build import build, environ, inspect_pkg, jinja_context, metadata, render, utils
 from conda_package_handling import api as packaging
 
 
@@ -35,7 +37,7 @@ def for_rendering() -> None:
 
 def for_building() -> None:
     for_rendering()
-    _with_rattler()
+    _for_both()
     environ.create_env = environments.create_for_building
     render.execute_download_actions = environments.fetch_run_exports
     # No output needs another to build, so nothing reads the index that is rewritten after each one.
@@ -54,11 +56,14 @@ def for_building() -> None:
 
 
 def for_testing() -> None:
-    _with_rattler()
+    _for_both()
     environ.create_env = environments.install
 
 
-def _with_rattler() -> None:
-    """conda reads the whole index for every solve, and verifies and byte-compiles every environment."""
+def _for_both() -> None:
+    # To gather statistics, it looks at a running script only every two seconds.
+    nothing = dict.fromkeys(("elapsed", "disk", "processes", "cpu_user", "cpu_sys", "rss", "vms"), 0)
+    utils.PopenWrapper = lambda *args, **kwargs: SimpleNamespace(returncode=subprocess.call(*args, **kwargs), **nothing)
+    # conda reads the whole index for every solve, and verifies and byte-compiles every environment.
     environ.get_package_records = environments.solve
     build._delegated_update_index = lambda *_, **__: None
