@@ -70,6 +70,7 @@ def test_an_interrupted_build_carries_on_and_gives_the_same_files(checkout, clea
         next(line for line in build.stdout if "packaging jaxlib-core" in line)
         next(line for line in build.stdout if "packaging" in line)
         build.send_signal(signal.SIGINT)
+        build.communicate()
     assert build.returncode == 130
     assert support.snapshot(output) == before
 

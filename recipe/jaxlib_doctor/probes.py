@@ -69,7 +69,7 @@ def _libraries(backend: str, *patterns: str) -> dict[str, Any]:
     for name in ("cuda_runtime", "cublas", "cudnn", "cufft", "cusolver", "cusparse"):
         try:
             getattr(versions, f"{name}_get_version")()
-        except RuntimeError:
+        except (RuntimeError, SystemError):  # some releases cannot translate their own C++ exceptions
             failed.append(name)
     failed += [pattern for pattern in patterns if not any(folder.glob(pattern))]
     return {"failed": failed, "mapped": sorted(set(re.findall(r" (/.*)", Path("/proc/self/maps").read_text())))}

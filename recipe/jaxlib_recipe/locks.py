@@ -82,7 +82,7 @@ def path_of(version: str) -> Path:
 def load(path: Path) -> Lock:
     data = yamlfile.load(path)
     if (found := data.pop("format", None)) != FORMAT:
-        raise FeedstockError(f"{path} has format {found}, and this feedstock reads {FORMAT}. Update the feedstock.")
+        raise FeedstockError(f"{path} has format {found!r}, and this feedstock reads {FORMAT}. Update the feedstock.")
     try:
         for project in data["projects"].values():
             for wheels in project["wheels"].values():

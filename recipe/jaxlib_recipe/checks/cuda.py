@@ -25,6 +25,10 @@ def libraries(backend: Backend) -> None:
         print(f"  {name} {version}")
         expect(version > 0, f"{name} gives no version")
 
+    cudnn = ctypes.CDLL(backend.sonames[-1])
+    for part in ("Graph", "Ops", "Cnn", "Adv"):  # each call makes cuDNN itself look for that part
+        expect(getattr(cudnn, f"cudnn{part}VersionCheck")() == 0, f"cuDNN's {part} library does not fit it")
+
     for pattern in backend.sonames:
         found = sorted((PREFIX / "lib").glob(pattern))
         expect(found, f"{pattern} is opened with dlopen, and no dependency provides it")
