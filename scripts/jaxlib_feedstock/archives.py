@@ -1,5 +1,6 @@
 """Opening conda packages that may come from anyone."""
 
+import shutil
 import tarfile
 import tempfile
 import zipfile
@@ -26,11 +27,9 @@ def _readable(package: Path) -> Iterator[None]:
         raise UsageError(f"{package} is not a conda package. Give the path of a .conda or .tar.bz2 file.")
     if package.stat().st_size > MAX_ARCHIVE_BYTES:
         raise FeedstockError(f"{package} is over the limit of {MAX_ARCHIVE_BYTES >> 30} GiB for an archive.")
-    damage = (EOFError, LookupError, ValueError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
+    damage = (EOFError, LookupError, RuntimeError, ValueError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
     try:
         yield
-    except tarfile.FilterError as error:
-        raise FeedstockError(f"{package} reaches outside its own folder: {error}. Do not install it.") from error
     except (*damage, package_streaming.zstd.ZstdError, OSError) as error:
         if isinstance(error, OSError) and error.errno:  # the machine's fault; bz2 reports bad data with no errno
             raise
@@ -69,11 +68,29 @@ def has_tests(package: Path) -> bool:
         return any(member.name.startswith("info/test/run_test") for _, member in _members(package, "info"))
 
 
+def _extract(package: Path, root: Path) -> None:
+    """Files and links alone. Debian 12's Python has no extraction filters."""
+    for tar, member in _members(package, "info", "pkg"):
+        if member.isdir():
+            continue
+        path = root / member.name
+        linked = (path.parent if member.issym() else root) / member.linkname
+        if not all(one.resolve().is_relative_to(root) for one in (path, path.parent, linked)):
+            raise FeedstockError(f"{package} reaches outside its own folder with {member.name}. Do not install it.")
+        path.parent.resolve().mkdir(parents=True, exist_ok=True)
+        if member.issym():
+            path.symlink_to(member.linkname)
+        elif member.islnk():
+            path.hardlink_to(linked)
+        elif member.isfile() and (content := tar.extractfile(member)):
+            with path.open("wb") as file:
+                shutil.copyfileobj(content, file, 1 << 20)
+
+
 def audit_archive(package: Path) -> list[audit.Finding]:
     parent = cache_dir() / "work"
     parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=parent) as folder:
         with _readable(package):
-            for tar, member in _members(package, "info", "pkg"):
-                tar.extract(member, folder, filter="data")
+            _extract(package, Path(folder).resolve())
         return audit.audit(Path(folder), label=str(package))
