@@ -290,6 +290,8 @@ outputs:
       {{ hashed_on("") }}
     requirements:
       run:
+        - jaxlib =={{ version }}
+      run_constrained:  # in run, boa's conda-build would take the glob for a wrong hash
         - jaxlib =={{ version }} {{ selects }}
     about:
       {{ about("Selects the " ~ selects ~ " builds of jaxlib", "LICENSE.txt", "BSD-3-Clause") }}

@@ -216,7 +216,7 @@ def test_our_packages_pass(channel):
 
 @pytest.mark.sweep
 def test_it_reads_conda_forges_jaxlib(tmp_path):
-    (record,) = (r for r in conda_forge.solve(["jaxlib 0.10.2 cpu_py312*"]) if r.name.normalized == "jaxlib")
+    (record,) = (r for r in conda_forge.solve(["jaxlib ==0.10.2 cpu_py312*"]) if r.name.normalized == "jaxlib")
     package = tmp_path / Path(record.url).name
     package.write_bytes(requests.get(record.url, timeout=600).content)
     (report,) = json.loads(feedstock("audit", "--json", package, status=1).stdout)["packages"]

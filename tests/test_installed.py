@@ -8,6 +8,7 @@ import pytest
 
 from jaxlib_recipe import RECIPE
 from jaxlib_recipe.backends import catalog
+from mock_driver import mock_driver
 from support import edit, hidden, in_environment, install, installed, shared_library
 
 SITE = "lib/python3.12/site-packages"
@@ -15,13 +16,19 @@ LIBDEVICE = "nvvm/libdevice/libdevice.10.bc"
 
 
 @pytest.fixture(scope="module")
-def check(tmp_path_factory, channel):
-    """Runs one step of the recipe's test. What only the test needs stays outside the environment under test."""
-    helpers = install(tmp_path_factory.mktemp("helpers") / "env", channel, "python 3.12.*", "pyelftools", "pyyaml")
+def helpers(tmp_path_factory, channel):
+    """A PYTHONPATH with the recipe's checks and what they need, which stays outside the environment under test."""
+    prefix = install(tmp_path_factory.mktemp("helpers") / "env", channel, "python 3.12.*", "pyelftools", "pyyaml")
+    return f"{RECIPE}:{prefix / SITE}"
+
+
+@pytest.fixture(scope="module")
+def check(tmp_path_factory, helpers):
+    """Runs one step of the recipe's test."""
     scratch = tmp_path_factory.mktemp("kernels")
 
     def step(prefix, backend, name, *, flags="", path=(), **options):
-        variables = {"PYTHONPATH": ":".join(map(str, [*path, RECIPE, helpers / SITE]))}
+        variables = {"PYTHONPATH": ":".join(map(str, [*path, helpers]))}
         variables["XLA_FLAGS"] = f"{flags} --xla_gpu_kernel_cache_file={scratch}/kernels".strip()
         return in_environment(
             prefix, "python", "-B", "-m", "jaxlib_recipe.checks", backend, name, **variables | options
@@ -70,16 +77,15 @@ def test_another_cuda_on_the_machine_changes_nothing(cuda12_env, check, other_cu
         edit(init, "\n# _prepare()", "\n_prepare()")
 
 
-def test_the_users_own_cuda_root_or_flag_still_wins(cuda12_env, other_cuda, tmp_path):
+def test_the_users_own_cuda_root_or_flag_still_wins(cuda12_env, helpers, other_cuda, tmp_path):
     code = (
         "from jaxlib_recipe.checks import deviceless as d;"
         "d.kernels(d.elementwise, 'cuda', 'cuda_compute_capability { major: 8 }', 32)"
     )
-    (tmp_path / "yaml.py").write_text("SafeLoader = None")  # the compile reads no YAML
     cache = f"--xla_gpu_kernel_cache_file={tmp_path}/kernels"
 
     def compiles(**variables):
-        variables = {"PYTHONPATH": f"{RECIPE}:{tmp_path}", "XLA_FLAGS": cache, **variables}
+        variables = {"PYTHONPATH": helpers, "XLA_FLAGS": cache, **variables}
         return in_environment(cuda12_env, "python", "-B", "-c", code, status=None, **variables)
 
     assert compiles().returncode == 0
@@ -124,6 +130,13 @@ def test_the_recipes_check_notices_wrong_values(cpu_env, check, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import jax.numpy as jnp; jnp.tanh = jnp.sin")
     assert "jit gives the wrong values" in check(cpu_env, "cpu", "computing.on_cpu", path=[tmp_path], status=1).said
     assert "the backend is cpu" in check(cpu_env, "cpu", "computing.on_gpu", status=1).said
+
+
+def test_the_on_gpu_check_runs_exactly_where_the_machine_suits_the_build(cuda13_env, helpers, tmp_path):
+    code = "from jaxlib_recipe.checks.environment import gpu_obstacle as o; print(getattr(o(), 'name', 'none'))"
+    for driver, capability, obstacle in (("13.0", 90, "none"), ("12.9", 90, "driver"), ("13.0", 70, "gpu")):
+        variables = {"PYTHONPATH": helpers, **mock_driver(tmp_path, driver, capability)}
+        assert in_environment(cuda13_env, "python", "-B", "-c", code, **variables).stdout.strip() == obstacle
 
 
 def test_gpu_builds_fall_back_to_the_cpu(cuda12_env, cuda13_env, rocm_env):

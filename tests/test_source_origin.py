@@ -60,7 +60,8 @@ def test_a_rebuild_comes_from_the_disk_cache_and_a_changed_source_reaches_the_pa
     assert release.hit_rate() == 0
     assert release.answer("before") == 42
 
-    release.build("cpu", "--python", "3.12")
+    (release.folder / "jax-v0.10.2.tar.gz").unlink()
+    release.build("cpu", "--python", "3.12", "--offline")
     assert release.hit_rate() >= 0.95
 
     support.edit(release.tree / "third_party/xla/compiler.c", "40", "98")

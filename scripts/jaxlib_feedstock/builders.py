@@ -1,7 +1,6 @@
 """Running conda-build or boa on one row, and conda-build's tests on one package."""
 
 import json
-import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -69,7 +68,7 @@ def test_package(stage: Stage, name: str) -> None:
     conda = tools.ensure("conda-build", tools.BUILD)
     # The solver needs a driver's version. The tests themselves look for a real GPU.
     driver = max(backend.major for backend in catalog().backends.values() if backend.toolkit)
-    env = conda.environ(CONDA_OVERRIDE_CUDA=os.environ.get("CONDA_OVERRIDE_CUDA") or f"{driver}.0")
+    env = conda.environ(CONDA_OVERRIDE_CUDA=f"{driver}.0")
     with _scratch() as scratch:
         command = _worker(conda, "test", stage.channel / name, scratch)
         logged.run(command, log=_log(stage, f"test {name}"), env=env, what=f"testing {name}")

@@ -9,6 +9,7 @@ from pathlib import Path
 from .. import RECIPE, process
 from ..backends import Backend, catalog
 from ..errors import guarded
+from .environment import gpu_obstacle
 
 # What Windows and Python need to start, and what gives a machine its GPU.
 _KEPT = ("HOME", "PATHEXT", "SYSTEMROOT", "TEMP", "TMP", "TMPDIR", "USERPROFILE", "CUDA_VISIBLE_DEVICES", "ROCM_PATH")
@@ -32,8 +33,6 @@ def _step(backend: Backend, name: str, **variables: str) -> None:
 
 
 def _all_steps(backend: Backend) -> None:
-    from jaxlib_doctor.machine import Machine
-
     _step(backend, "environment.packages")
     _step(backend, "computing.on_cpu")
     _step(backend, "environment.doctor")
@@ -47,13 +46,12 @@ def _all_steps(backend: Backend) -> None:
         else:
             _step(backend, "rocm.write_mock", MOCK_ROCM=scratch)
             _step(backend, "rocm.compiles", XLA_FLAGS=kernels, ROCM_PATH=scratch)
-    machine = Machine.inspect()
-    if machine.nvidia_gpus if backend.vendor == "cuda" else machine.amd_gpus:
+    if not (obstacle := gpu_obstacle()):
         driver_folders = os.environ.get("LD_LIBRARY_PATH", "")
         _step(backend, "computing.on_gpu", JAX_PLATFORMS=f"{backend.vendor},cpu", LD_LIBRARY_PATH=driver_folders)
         return
-    print("check: computing.on_gpu NOT RUN, since this machine has no such GPU")
-    if backend.vendor == "cuda" and not machine.driver:
+    print(f"check: computing.on_gpu NOT RUN: {obstacle.detail}")
+    if obstacle.name == "driver":
         _step(backend, "computing.on_cpu", JAX_PLATFORMS="cuda,cpu")  # the plugin's start-up must not crash
 
 

@@ -4,10 +4,16 @@ import json
 import re
 import shutil
 import subprocess
+from dataclasses import asdict
 from pathlib import Path
 
+from jaxlib_doctor import cuda, rocm
+from jaxlib_doctor.installation import Installation
+from jaxlib_doctor.machine import Machine
+from jaxlib_doctor.report import Check
+
 from ..audit import audit
-from ..backends import Backend
+from ..backends import Backend, catalog
 from . import PREFIX, expect, installed
 
 
@@ -20,6 +26,17 @@ def packages(backend: Backend) -> None:
     for name in ("jax", "jaxlib-core", "jaxlib-doctor", *backend.projects):
         findings = audit(Path(records[name]["extracted_package_dir"]), label=name)
         expect(not findings, "\n  ".join([f"{name} fails the audit:", *map(str, findings)]))
+
+
+def gpu_obstacle() -> Check | None:
+    """Why this machine cannot run the installed GPU build. One that builds every backend suits only some."""
+    build = Installation.read(PREFIX, {name: asdict(row) for name, row in catalog().backends.items()})
+    machine = Machine.inspect()
+    if build.backend["vendor"] == "cuda":
+        checks = [cuda.driver(build, machine), cuda.gpu(build, machine)]
+    else:
+        checks = [rocm.device(machine), rocm.version(build), rocm.libraries(build), rocm.gpu(build, machine)]
+    return next((check for check in checks if check.status == "fail"), None)
 
 
 def doctor(backend: Backend) -> None:

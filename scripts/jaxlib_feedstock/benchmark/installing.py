@@ -15,7 +15,7 @@ from ..selection import select
 from . import FEEDSTOCK, Figure, measured
 
 SHARED_RELEASE = "0.10.2"  # conda-forge has it too
-PYTHON = "python 3.13.* *_cp313"
+PYTHON = "python 3.12.*"
 ROUNDS = 11
 WORKLOAD = """
 import json, time
@@ -38,7 +38,7 @@ print(json.dumps(times))
 
 def _channel(scratch: Path, *words: str) -> Path:
     channel = Path(tempfile.mkdtemp(dir=scratch))
-    measured([*FEEDSTOCK, "build", *words, "--python=3.13", "--no-test", "--output", channel], scratch / "log")
+    measured([*FEEDSTOCK, "build", *words, "--python=3.12", "--no-test", "--output", channel], scratch / "log")
     return channel
 
 
@@ -51,11 +51,11 @@ def _jaxlib_megabytes(prefix: Path) -> tuple[float, float]:
 
 def sizes(scratch: Path) -> Iterator[Figure]:
     newest = select(["cpu"])[0].lock.version
-    conda_forge.install([PYTHON, f"jaxlib {SHARED_RELEASE} cpu*"], scratch / "theirs")
+    conda_forge.install([PYTHON, f"jaxlib =={SHARED_RELEASE} cpu*"], scratch / "theirs")
     theirs = _jaxlib_megabytes(scratch / "theirs")
     for release in (newest, SHARED_RELEASE):
         channel = _channel(scratch, "cpu", f"--release={release}")
-        conda_forge.install([PYTHON, f"jaxlib-cpu {release}"], scratch / release, local=channel)
+        conda_forge.install([PYTHON, f"jaxlib-cpu =={release}"], scratch / release, local=channel)
         ours = _jaxlib_megabytes(scratch / release)
         for number, (what, target) in enumerate((("download", "≤ 0.92"), ("installed", "≤ 0.72"))):
             yield Figure(f"CPU `jaxlib*` {release}, {what} / conda-forge's", ours[number], theirs[number], "MB", target)
@@ -70,11 +70,11 @@ def sizes(scratch: Path) -> Iterator[Figure]:
 
 def speed(scratch: Path) -> Iterator[Figure]:
     """The three take turns, in fresh processes. The noise is the spread of our own middle half of the rounds."""
-    specs = [PYTHON, f"jax {SHARED_RELEASE}", f"jaxlib {SHARED_RELEASE} cpu*"]
+    specs = [PYTHON, f"jax =={SHARED_RELEASE}", f"jaxlib =={SHARED_RELEASE} cpu*"]
     conda_forge.install(specs, scratch / "ours", local=_channel(scratch, "cpu", f"--release={SHARED_RELEASE}"))
     conda_forge.install(specs, scratch / "conda-forge's")
     conda_forge.install([PYTHON, "pip", "ml_dtypes", "opt_einsum", "scipy"], scratch / "the wheel")
-    wheels = map(fetch, select(["cpu"], release=SHARED_RELEASE, pythons=["3.13"])[0].locked_wheels())
+    wheels = map(fetch, select(["cpu"], release=SHARED_RELEASE, pythons=["3.12"])[0].locked_wheels())
     process.run([scratch / "the wheel/bin/python", "-m", "pip", "install", "--no-deps", *wheels], failure="pip failed.")
 
     rounds: dict[str, list[dict[str, float]]] = {"ours": [], "the wheel": [], "conda-forge's": []}

@@ -5,6 +5,7 @@ test PACKAGE SCRATCH
 """
 
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -42,6 +43,7 @@ def build_row(recipe: str, variant: str, scratch: str, staged: str, zstd_level: 
     config = _config(
         scratch,
         variant_config_files=[variant],
+        cache_dir=str(Path(os.environ["JAXLIB_FEEDSTOCK_CACHE"], "sources")),
         output_folder=str(Path(scratch, "out")),
         conda_pkg_format=build.CondaPkgFormat.V2,
         zstd_compression_level=int(zstd_level),
