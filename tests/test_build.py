@@ -3,7 +3,6 @@
 import json
 import os
 import shlex
-import signal
 import subprocess
 import sys
 import zipfile
@@ -69,7 +68,7 @@ def test_an_interrupted_build_carries_on_and_gives_the_same_files(checkout, clea
     with subprocess.Popen(command, cwd=checkout, env=os.environ | cache, stdout=subprocess.PIPE, text=True) as build:
         next(line for line in build.stdout if "packaging jaxlib-core" in line)
         next(line for line in build.stdout if "packaging" in line)
-        build.send_signal(signal.SIGINT)
+        build.terminate()  # handled as Ctrl-C is, which a background job would ignore
         build.communicate()
     assert build.returncode == 130
     assert support.snapshot(output) == before
