@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -113,17 +114,18 @@ def test_a_foreign_package_has_its_layout_and_upstreams_binaries(tmp_path, platf
 @pytest.mark.sweep
 def test_every_wheel_row_builds_and_shared_names_have_one_content(tmp_path):
     platforms = dict.fromkeys(row.platform for row in rows.matrix(locks.load_all().values()) if row.origin == "wheel")
-    seen = {}
+    seen, depends = {}, {}
     for platform in platforms:
-        cache = cache_with_only_downloads(tmp_path / f"cache-{platform}")
-        done = feedstock(
-            "build", "all", "--platform", platform, "--output", tmp_path / platform, JAXLIB_FEEDSTOCK_CACHE=cache
-        )
+        cache = cache_with_only_downloads(tmp_path / "cache")
+        output = tmp_path / f"for-{platform}"
+        done = feedstock("build", "all", "--platform", platform, "--output", output, JAXLIB_FEEDSTOCK_CACHE=cache)
+        shutil.rmtree(cache)  # or the next platform would reuse the noarch packages
         assert ("Recipe tests: passed" in done.stdout) == (platform == "linux-64")
-        for name, content in contents(tmp_path / platform).items():
+        for name, content in contents(output).items():
             assert seen.setdefault(name, content) == content, name
-    native, cross = (info(tmp_path / name, "jax-cuda13-pjrt-*")["depends"] for name in ("linux-64", "linux-aarch64"))
-    assert sorted(cross) == sorted(native)
+        if platform.startswith("linux"):
+            depends[platform] = sorted(info(output, "jax-cuda13-pjrt-*")["depends"])
+    assert depends["linux-aarch64"] == depends["linux-64"]
 
 
 @pytest.mark.sweep

@@ -49,6 +49,7 @@ def test_list_is_the_designed_matrix():
         ("cpu --origin source --gfx 942", "is for the rocm backends"),
         ("cpu --origin source --src-xla /absent", "not a Bazel workspace"),
         ("cpu --output README.md", "is a file"),
+        ("cpu --output channel/linux-64", "Name the one above it"),
     ],
 )
 def test_an_impossible_choice_exits_2_and_says_what_is_valid(words, message):

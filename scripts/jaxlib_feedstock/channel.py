@@ -2,6 +2,7 @@
 
 import filecmp
 import json
+import re
 import shutil
 import signal
 from collections.abc import Iterator, Mapping
@@ -11,11 +12,18 @@ from pathlib import Path
 from filelock import FileLock
 
 from jaxlib_recipe import process
-from jaxlib_recipe.errors import FeedstockError
+from jaxlib_recipe.errors import FeedstockError, UsageError
 from jaxlib_recipe.files import digest, replacing
 
 from . import tools
 from .archives import read_info
+
+
+def check_folder(channel: Path) -> None:
+    if channel.exists() and not channel.is_dir():
+        raise UsageError(f"{channel} is a file. Name a folder for the channel.")
+    if channel.name == "noarch" or re.fullmatch(r"(linux|osx|win)-(32|64|aarch64|arm\w+|ppc64le|s390x)", channel.name):
+        raise UsageError(f"conda takes a folder named {channel.name} for a part of a channel. Name the one above it.")
 
 
 def index(channel: Path) -> None:

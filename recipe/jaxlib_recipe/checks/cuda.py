@@ -26,7 +26,7 @@ def libraries(backend: Backend) -> None:
         expect(version > 0, f"{name} gives no version")
 
     cudnn = ctypes.CDLL(backend.sonames[-1])
-    for part in ("Graph", "Ops", "Cnn", "Adv"):  # each call makes cuDNN itself look for that part
+    for part in ("Adv", "Cnn", "Ops", "Graph"):  # cuDNN opens each part, and the first brings in those that it links
         expect(getattr(cudnn, f"cudnn{part}VersionCheck")() == 0, f"cuDNN's {part} library does not fit it")
 
     for pattern in backend.sonames:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from jaxlib_recipe.bazel.settings import Settings
-from jaxlib_recipe.errors import FeedstockError, UsageError
+from jaxlib_recipe.errors import FeedstockError
 from jaxlib_recipe.fetch import fetch
 from jaxlib_recipe.rows import DEFAULT_ID, Row
 
@@ -35,8 +35,7 @@ def run(args: Namespace) -> None:
     if args.dry_run:
         _describe(rows, settings, args.output)
         return
-    if args.output.exists() and not args.output.is_dir():
-        raise UsageError(f"{args.output} is a file. Give --output a folder.")
+    channel.check_folder(args.output)
     source_options.check_machine(rows, settings)
 
     with stage.opened(args.builder, rows) as staged:

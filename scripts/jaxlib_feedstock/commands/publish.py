@@ -9,6 +9,7 @@ from ..archives import audit_archive
 
 
 def run(args: Namespace) -> None:
+    channel.check_folder(args.channel)
     packages = {f"{path.parent.name}/{path.name}": path for path in sorted(args.source.glob("*/*.conda"))}
     if not packages:
         raise UsageError(f"{args.source} has no packages. Run `build` first, or name its output with --from.")
