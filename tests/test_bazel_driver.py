@@ -96,6 +96,7 @@ def test_a_source_tree_at_an_odd_path_is_refused(mock_tree, tmp_path):
     assert not [*tmp_path.rglob("ran"), *ROOT.glob("ran")]
 
 
+@pytest.mark.sweep
 def test_wheels_and_editable_folders_install_into_the_current_environment(mock_tree, tmp_path, clean_cache, bazel):
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     python = tmp_path / "venv/bin/python"

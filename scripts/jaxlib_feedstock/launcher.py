@@ -51,10 +51,17 @@ def _create(link: Path, wanted: list[str]) -> None:
 
 def _launch() -> int:
     python = _environment(dev=sys.argv[1:2] == ["test"])
-    # -I keeps the caller's folder and PYTHONPATH out. The bytecode goes to the cache, because conda-build
-    # would copy it from recipe/ into every package.
+    bytecode = str(cache_dir() / "bytecode")  # from recipe/, conda-build would copy it into every package
+    if sys.argv[1:2] in (["list"], ["--help"]):  # starting a second interpreter would take as long as these do
+        venv = python.parent.parent
+        sys.path[1:1] = map(str, [*venv.glob("lib/*/site-packages"), *venv.glob("Lib/site-packages")])
+        sys.pycache_prefix, sys.dont_write_bytecode = bytecode, False
+        from . import cli
+
+        return cli.main()
+    # -I keeps the caller's folder and PYTHONPATH out.
     start = "import sys; sys.path.insert(0, sys.argv.pop(1)); from jaxlib_feedstock.cli import main; sys.exit(main())"
-    options = ["-I", "-X", f"pycache_prefix={cache_dir() / 'bytecode'}"]
+    options = ["-I", "-X", f"pycache_prefix={bytecode}"]
     command = [str(python), *options, "-c", start, str(ROOT / "scripts"), *sys.argv[1:]]
     os.environ["JAXLIB_FEEDSTOCK_CALLER"] = sys.executable
     if os.name == "posix":

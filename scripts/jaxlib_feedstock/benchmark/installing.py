@@ -72,12 +72,12 @@ def speed(scratch: Path) -> Iterator[Figure]:
     """The three take turns, in fresh processes. The noise is the spread of our own middle half of the rounds."""
     specs = [PYTHON, f"jax =={SHARED_RELEASE}", f"jaxlib =={SHARED_RELEASE} cpu*"]
     conda_forge.install(specs, scratch / "ours", local=_channel(scratch, "cpu", f"--release={SHARED_RELEASE}"))
-    conda_forge.install(specs, scratch / "conda-forge's")
-    conda_forge.install([PYTHON, "pip", "ml_dtypes", "opt_einsum", "scipy"], scratch / "the wheel")
+    conda_forge.install(specs, scratch / "conda-forge")
+    conda_forge.install([PYTHON, "pip", "ml_dtypes", "opt_einsum", "scipy"], scratch / "wheel")
     wheels = map(fetch, select(["cpu"], release=SHARED_RELEASE, pythons=["3.12"])[0].locked_wheels())
-    process.run([scratch / "the wheel/bin/python", "-m", "pip", "install", "--no-deps", *wheels], failure="pip failed.")
+    process.run([scratch / "wheel/bin/python", "-m", "pip", "install", "--no-deps", *wheels], failure="pip failed.")
 
-    rounds: dict[str, list[dict[str, float]]] = {"ours": [], "the wheel": [], "conda-forge's": []}
+    rounds: dict[str, list[dict[str, float]]] = {"ours": [], "wheel": [], "conda-forge": []}
     env = {"PATH": os.defpath, "JAX_PLATFORMS": "cpu", "TPU_SKIP_MDS_QUERY": "1"}
     for _ in range(ROUNDS + 1):
         for name, results in rounds.items():
