@@ -149,6 +149,13 @@ def test_what_a_careless_install_leaves(root, files, rule, text):
     only(findings(root, files=files), rule, text)
 
 
+def test_a_second_record(root):
+    folders = (INFO, INFO.replace("plugin", "pjrt"))
+    files = {f"{folder}/{name}": "conda" for folder in folders for name in ("METADATA", "INSTALLER")}
+    assert findings(root, files={**files, f"{INFO}/RECORD": ""}) == []
+    only(findings(root, files={f"{folders[1]}/RECORD": ""}), "dist-info", "`conda list`")
+
+
 def test_the_command_reports_every_package(root, tmp_path):
     good = packed(unpacked(root), tmp_path)
     bad = packed(unpacked(root, name="jaxlib", build="cuda129_0"), tmp_path)

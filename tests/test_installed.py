@@ -9,7 +9,7 @@ import pytest
 from jaxlib_recipe import RECIPE
 from jaxlib_recipe.backends import catalog
 from mock_driver import mock_driver
-from support import edit, hidden, in_environment, install, installed, shared_library
+from support import conda, edit, hidden, in_environment, install, installed, shared_library
 
 SITE = "lib/python3.12/site-packages"
 LIBDEVICE = "nvvm/libdevice/libdevice.10.bc"
@@ -59,6 +59,7 @@ def test_environments_hold_no_build_packages_and_pip_finds_no_fault(cpu_env, cud
     for prefix in (cpu_env, cuda12_env, cuda13_env, rocm_env):
         assert not [name for name in installed(prefix) if "-dev" in name or name.startswith(("gcc", "cuda-nvcc-impl"))]
         in_environment(prefix, "pip", "check")
+        assert "pypi_0" not in conda("list", "-p", prefix).stdout
 
 
 def test_another_cuda_on_the_machine_changes_nothing(cuda12_env, check, other_cuda, monkeypatch):

@@ -89,7 +89,8 @@ def _plugin(job: Job) -> None:
 def _register_pjrt(job: Job) -> None:
     """Install the Python half of the PJRT wheel. The library itself is in the package that needs no Python."""
     backend = job.row.backend
-    sitepackages.install(job.handover.wheel(backend.pjrt), job.site, libraries=False)
+    dist_info = sitepackages.install(job.handover.wheel(backend.pjrt), job.site, libraries=False)
+    (dist_info / "RECORD").unlink()  # conda takes a package's second RECORD for pip's work
     # Upstream looks for the library beside the resolved path of this file. Linking the library itself would
     # not do: the loader takes $ORIGIN from the link.
     init = job.site / "jax_plugins" / f"xla_{backend.name}" / "__init__.py"

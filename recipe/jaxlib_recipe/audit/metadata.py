@@ -55,6 +55,8 @@ def plugin(package: Package) -> Iterator[str]:
 
 
 def dist_info(package: Package) -> Iterator[str]:
+    if sum(f"{folder}/RECORD" in package.files for folder in _dist_infos(package)) > 1:
+        yield "it has several dist-info folders with a RECORD, so `conda list` shows all but one as pip's"
     for folder in _dist_infos(package):
         if f"{folder}/INSTALLER" not in package.files or not package.mentions(f"{folder}/INSTALLER", ["conda"]):
             yield f"{folder}/INSTALLER does not say conda"
