@@ -47,8 +47,8 @@
         - pyelftools
         - python-installer
         - pyyaml
-        - llvm-tools  # [linux]
-        - patchelf    # [linux]
+        - llvm-tools       # [linux]
+        - patchelf 0.17.*  # [linux]
 {%- endmacro %}
 
 {#- install_output.py strips, relinks and writes bytecode itself, and leaves signed binaries untouched. #}

@@ -1,12 +1,15 @@
 """Stripping ELF files and pointing them at the environment's libraries."""
 
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from . import binaries
 from .backends import Backend
 from .process import run
+
+_TOOLS = Path(sys.executable).parent  # the build environment's: PATH has the builder's own first
 
 
 def relink(files: Sequence[Path], prefix: Path, backend: Backend | None, *, strip: bool) -> set[str]:
@@ -17,7 +20,7 @@ def relink(files: Sequence[Path], prefix: Path, backend: Backend | None, *, stri
     elves = {path: binary for path in files if (binary := binaries.read(path)) and binary.format == "elf"}
     if strip and elves:
         # Before patchelf: strip can break the segments that patchelf adds.
-        run(["llvm-strip", "--strip-unneeded", *elves], failure="Cannot strip the wheel's libraries.")
+        run([_TOOLS / "llvm-strip", "--strip-unneeded", *elves], failure="Cannot strip the wheel's libraries.")
 
     siblings = {path.name: path.parent for path in elves}
     for path, binary in elves.items():
@@ -26,7 +29,10 @@ def relink(files: Sequence[Path], prefix: Path, backend: Backend | None, *, stri
         rpath = [*dict.fromkeys(_from_origin(folder, path) for folder in folders)]
         rpath += backend.system_folders if backend else []
         # DT_RPATH, since DT_RUNPATH would lose to another CUDA on LD_LIBRARY_PATH.
-        run(["patchelf", "--force-rpath", "--set-rpath", ":".join(rpath), path], failure=f"Cannot relink {path.name}.")
+        run(
+            [_TOOLS / "patchelf", "--force-rpath", "--set-rpath", ":".join(rpath), path],
+            failure=f"Cannot relink {path.name}.",
+        )
     return {name for binary in elves.values() for name in binary.needed if backend and backend.is_external(name)}
 
 
