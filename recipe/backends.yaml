@@ -1,5 +1,5 @@
-# What is built, as data. meta.yaml, the build steps, the audit, the doctor, the variants and the README's
-# matrix all read this file. Run `scripts/feedstock rerender` after a change. Quote every version.
+# What is built, as data. It is validated when it loads.
+# Run `scripts/feedstock rerender` after a change. Quote every version.
 
 # Where CI uploads: "OWNER LABEL" of your own hosted channel.
 upload_to: my-jax-channel main
@@ -8,11 +8,11 @@ upload_to: my-jax-channel main
 source_runner: jaxlib-large
 
 platforms:
-  linux-64: {selector: linux64, format: elf, machine: x86_64, wheel_tag: 'manylinux_(\d+)_(\d+)_x86_64'}
-  linux-aarch64: {selector: linux and aarch64, format: elf, machine: aarch64, wheel_tag: 'manylinux_(\d+)_(\d+)_aarch64'}
-  osx-arm64: {selector: osx and arm64, format: mach-o, machine: arm64, wheel_tag: 'macosx_(\d+)_(\d+)_arm64'}
-  osx-64: {selector: osx and x86_64, format: mach-o, machine: x86_64, wheel_tag: 'macosx_(\d+)_(\d+)_x86_64'}
-  win-64: {selector: win64, format: pe, machine: x86_64, wheel_tag: 'win_amd64'}
+  linux-64: {condition: linux64, format: elf, machine: x86_64, wheel_tag: 'manylinux_(\d+)_(\d+)_x86_64'}
+  linux-aarch64: {condition: linux and aarch64, format: elf, machine: aarch64, wheel_tag: 'manylinux_(\d+)_(\d+)_aarch64'}
+  osx-arm64: {condition: osx and arm64, format: mach-o, machine: arm64, wheel_tag: 'macosx_(\d+)_(\d+)_arm64'}
+  osx-64: {condition: osx and x86_64, format: mach-o, machine: x86_64, wheel_tag: 'macosx_(\d+)_(\d+)_x86_64'}
+  win-64: {condition: win64, format: pe, machine: x86_64, wheel_tag: 'win_amd64'}
 
 # A wheel's dependency, less any -cuNN suffix, and its name on conda-forge. `bump` refuses one that is not here.
 conda_names:
@@ -37,28 +37,17 @@ conda_names:
 # JAX works without these, so their floors constrain an environment and add nothing to it.
 optional: [libnvshmem3]
 
-# `priority` is added to the build number: of the builds that fit a machine, the solver takes the highest.
-backends:
-  cpu:
-    label: cpu
-    selector: jaxlib-cpu
-    selects: cpu_*
-    priority: 2000
-    rows:
-      wheel: [linux-64, linux-aarch64, osx-arm64, win-64]
-      source: [linux-64, linux-aarch64, osx-arm64, osx-64]
+# Priorities are added to the build number: of the builds that fit a machine, the solver takes the highest.
+# A row has its backend's, its cuDNN level's and, if it is compiled from source, this one. No two rows may tie.
+source_priority: 50
 
-  cuda12: &cuda
+# What the backends of one vendor have in common.
+shared:
+  cuda: &cuda
     vendor: cuda
-    major: 12
-    label: cuda129
-    selector: jaxlib-cuda12
-    selects: cuda12*
-    priority: 3000
     rows:
       wheel: [linux-64, linux-aarch64]
       source: [linux-64, linux-aarch64]
-    toolkit: "12.9"
     extra: with-cuda  # the plugin wheel's extra that holds the floors
     tools: [cuda-nvcc-tools]  # ptxas, and through it libdevice
     # The package that is pinned at run time, and the host package whose run_exports pin it.
@@ -74,6 +63,42 @@ backends:
       libnvjitlink: libnvjitlink-dev
       nccl: nccl
     headers: [cuda-nvcc-impl, cuda-nvml-dev, cuda-nvtx-dev, libcurand-dev]  # what --local-cuda adds to those
+    arm_only_targets: ["53", "62", "72", "87", "88", "101", "110", "121"]  # Tegra and Grace parts
+
+  rocm: &rocm
+    vendor: rocm
+    selector: jaxlib-rocm
+    selects: rocm*
+    # ROCm comes from AMD's installation, so these sonames belong to no package.
+    external: 'lib(amd_comgr|amd_smi|amdhip64|hip\w+|hsa-runtime64|MIOpen|rccl|roc[\w-]+)\.so.*'
+    system_root: /opt/rocm
+    library_folders: [lib, lib/rocm_sysdeps/lib]
+    targets:
+      linux-64: [gfx908, gfx90a, gfx942, gfx950, gfx1030, gfx1100, gfx1101, gfx1200, gfx1201]
+    known_targets: [gfx900, gfx906, gfx908, gfx90a, gfx942, gfx950, gfx1010, gfx1011, gfx1012, gfx1030, gfx1031,
+                    gfx1032, gfx1033, gfx1034, gfx1035, gfx1036, gfx1100, gfx1101, gfx1102, gfx1103, gfx1150,
+                    gfx1151, gfx1152, gfx1153, gfx1200, gfx1201, gfx1250]
+
+# `vendor` names the module in jaxlib_recipe/vendors that says which further keys an entry has.
+backends:
+  cpu:
+    vendor: cpu
+    label: cpu
+    selector: jaxlib-cpu
+    selects: cpu_*
+    priority: 2000
+    rows:
+      wheel: [linux-64, linux-aarch64, osx-arm64, win-64]
+      source: [linux-64, linux-aarch64, osx-arm64, osx-64]
+
+  cuda12:
+    <<: *cuda
+    major: 12
+    label: cuda129
+    selector: jaxlib-cuda12
+    selects: cuda12*
+    priority: 3000
+    toolkit: "12.9"
     # Everything that is opened with dlopen, directly or by cuDNN, each after what it needs.
     sonames:
       - libcudart.so.12
@@ -99,7 +124,6 @@ backends:
       linux-aarch64: ["50", "60", "70", "80", "90", "100", "101", "120"]
     known_targets: ["50", "52", "53", "60", "61", "62", "70", "72", "75", "80", "86", "87", "89", "90", "100",
                     "101", "103", "120", "121"]
-    arm_only_targets: ["53", "62", "72", "87", "88", "101", "110", "121"]  # Tegra and Grace parts
 
   cuda13:
     <<: *cuda
@@ -135,25 +159,14 @@ backends:
       linux-aarch64: ["75", "80", "90", "100", "110", "120"]
     known_targets: ["75", "80", "86", "87", "88", "89", "90", "100", "103", "110", "120", "121"]
 
-  rocm7: &rocm
-    vendor: rocm
+  rocm7:
+    <<: *rocm
     major: 7
     label: rocm7
-    selector: jaxlib-rocm
-    selects: rocm*
     priority: 1000
     rows:
       wheel: [linux-64]
       source: [linux-64]
-    # ROCm comes from AMD's installation, so these sonames belong to no package.
-    external: 'lib(amd_comgr|amd_smi|amdhip64|hip\w+|hsa-runtime64|MIOpen|rccl|roc[\w-]+)\.so.*'
-    system_root: /opt/rocm
-    library_folders: [lib, lib/rocm_sysdeps/lib]
-    targets:
-      linux-64: [gfx908, gfx90a, gfx942, gfx950, gfx1030, gfx1100, gfx1101, gfx1200, gfx1201]
-    known_targets: [gfx900, gfx906, gfx908, gfx90a, gfx942, gfx950, gfx1010, gfx1011, gfx1012, gfx1030, gfx1031,
-                    gfx1032, gfx1033, gfx1034, gfx1035, gfx1036, gfx1100, gfx1101, gfx1102, gfx1103, gfx1150,
-                    gfx1151, gfx1152, gfx1153, gfx1200, gfx1201, gfx1250]
 
   rocm10:
     <<: *rocm

@@ -7,6 +7,6 @@ if __name__ == "__main__":
     sys.dont_write_bytecode = True
     sys.path.insert(0, os.environ["RECIPE_DIR"])
     from jaxlib_recipe.errors import guarded
-    from jaxlib_recipe.outputs import main
+    from jaxlib_recipe.steps.outputs import main
 
     sys.exit(guarded(main))

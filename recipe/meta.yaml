@@ -1,34 +1,28 @@
-{% set build = 0 %}
+{% set build = 1 %}
 
-{#- A row of the matrix is one (backend, cudnn_level, origin, release). row.jinja looks up its values. #}
+{#- A row of the matrix is one (backend, cudnn_level, origin, release). Its values are in resolved/. #}
 {% if release is defined %}
-{% from "row.jinja" import version, series, gpu_version, selector, selects, label, vendor, cudnn_tag, priority,
-   minor, abi, abi_tag, unbuilt, core_floor, system_floor, jax_interpreter, jax_needs, core_needs, plugin_needs,
-   plugin_allows, pjrt_needs, cuda_major, cudnn_pin, gpu_dev_packages, their_run_exports, local_cuda,
-   archive_url, archive_sha256, bazel_range, passed_on with context %}
+{% from "row.jinja" import row, minor, abi, abi_tag, unbuilt, with_local_toolkit, mirror with context %}
 {% endif %}
-{% set pjrt = "jax-" ~ backend ~ "-pjrt" %}
-{% set plugin = "jax-" ~ backend ~ "-plugin" %}
-{% set number = build + priority | default(0) %}
-{% set cuda = cuda_compiler_version | string %}
+{% set version = row.jaxlib.version %}
+{% set number = build + row.priority | int %}
 
-{% macro each(specs) -%}
-        {% for spec in specs %}
-        - {{ spec }}
-        {% endfor %}
-{%- endmacro %}
+{#- Four blocks that several outputs share.
 
-{#- A file name must mean one content, so each output says which variant keys go into its hash.
-    What Bazel compiles depends on the whole row; what comes from wheels is shared between rows. #}
-{% set row_keys = "backend cudnn_level origin bazel_settings" %}
-{% set binary_keys = "origin" if origin == "wheel" else row_keys %}
-{#- Only jaxlib uses these: conda-smithy keeps a key that one output uses, and names jobs after those that all do. #}
-{% set ci_keys = "cuda_compiler_version github_actions_labels release" %}
+    A file name must mean one content, so each output says which variant keys go into its hash. The last three
+    here are named by jaxlib alone: conda-smithy keeps a key that one output uses, and names jobs after those
+    that all do. #}
 {% macro hashed_on(keys) -%}
       force_use_keys:
-        {{ each(keys.split()) }}
+        {% for key in keys %}
+        - {{ key }}
+        {% endfor %}
       force_ignore_keys:
-        {{ each(("channel_targets python " ~ ci_keys).split()) }}
+        - channel_targets
+        - python
+        - cuda_compiler_version
+        - github_actions_labels
+        - release
 {%- endmacro %}
 
 {% macro system(floor) -%}
@@ -62,21 +56,14 @@
         - "*"
 {%- endmacro %}
 
-{% macro about(summary, license_file="licenses/jaxlib/", license="Apache-2.0") -%}
-      home: https://github.com/jax-ml/jax
-      summary: {{ summary }}
-      license: {{ license }}
-      license_file: {{ license_file }}
-{%- endmacro %}
-
 package:
   name: jaxlib-split
   version: "{{ version }}"
 
 {% if origin == "source" %}
 source:
-  url: {{ archive_url }}
-  sha256: {{ archive_sha256 }}
+  url: {{ mirror or row.source.folder }}/{{ row.source.file }}
+  sha256: {{ row.source.sha256 }}
   folder: jax
 {% endif %}
 
@@ -85,9 +72,18 @@ build:
   number: {{ build }}
   merge_build_host: false
   script_env:
-    - JAXLIB_ROW={{ target_platform }},{{ backend }},{{ cudnn_level }},{{ origin }},{{ release }}
+    - JAXLIB_PLATFORM={{ target_platform }}
+    - JAXLIB_BACKEND={{ backend }}
+    - JAXLIB_CUDNN_LEVEL={{ cudnn_level }}
+    - JAXLIB_ORIGIN={{ origin }}
+    - JAXLIB_RELEASE={{ release }}
     - JAXLIB_SETTINGS_ID={{ bazel_settings }}
-    {% for name in passed_on %}
+    - JAXLIB_LOCAL_TOOLKIT={{ with_local_toolkit }}
+    # Those of the user's settings that are set.
+    {% for name in (
+      "JAXLIB_BAZEL_CACHE", "JAXLIB_BAZEL_SETTINGS", "JAXLIB_FEEDSTOCK_CACHE", "JAXLIB_PYTHONS", "XDG_CACHE_HOME",
+      "PIP_CERT", "PIP_CONFIG_FILE", "PIP_EXTRA_INDEX_URL", "PIP_FIND_LINKS", "PIP_INDEX_URL", "PIP_TRUSTED_HOST",
+    ) if name in environ %}
     - {{ name }}
     {% endfor %}
 
@@ -98,15 +94,16 @@ requirements:
     - pip
     - pyyaml
     {% if origin == "source" %}
-    - bazel {{ bazel_range }}
+    - {{ row.source.bazel }}
     - filelock
     - git
     - psutil
     {% endif %}
-  {% if local_cuda %}
+  {% if with_local_toolkit == "yes" %}
   host:
-        - cuda-version {{ cuda }}.*
-        {{ each(local_cuda) }}
+    {% for spec in row.source.local_toolkit %}
+    - {{ spec }}
+    {% endfor %}
   {% endif %}
 
 outputs:
@@ -116,8 +113,9 @@ outputs:
       skip: {{ unbuilt }}
       string: {{ abi_tag }}_{{ origin }}_h{{ PKG_HASH }}_{{ build }}
       script_env:
+        - JAXLIB_PART=core
         - JAXLIB_PYTHON={{ abi }}
-      {{ hashed_on("python " ~ binary_keys) }}
+      {{ hashed_on(row.core.hashed_on) }}
       {{ prebuilt() }}
     requirements:
       build:
@@ -126,8 +124,10 @@ outputs:
         - python
       run:
         - python
-        {{ system(core_floor) }}
-        {{ each(core_needs) }}
+        {{ system(row.core.system_floor) }}
+        {% for spec in row.core.run %}
+        - {{ spec }}
+        {% endfor %}
       run_constrained:
         - jax =={{ version }}
         # Another channel's jaxlib would own the same files.
@@ -136,50 +136,61 @@ outputs:
       imports:
         - jaxlib.xla_client
     about:
-      {{ about("The jaxlib import package, shared by every backend") }}
+      home: https://github.com/jax-ml/jax
+      summary: The jaxlib import package, shared by every backend
+      license: Apache-2.0
+      license_file: licenses/jaxlib/
 
-  - name: {{ pjrt }}
-    version: "{{ gpu_version }}"
+  - name: {{ row.pjrt.name }}
+    version: "{{ row.pjrt.version }}"
     script: install_output.py
     build:
-      skip: {{ backend == "cpu" }}
+      skip: {{ row.pjrt.skip }}
       string: {{ origin }}_h{{ PKG_HASH }}_{{ build }}
       run_exports:
-        - {{ pjrt }} =={{ gpu_version }}
-      {{ hashed_on(binary_keys) }}
+        - {{ row.pjrt.name }} =={{ row.pjrt.version }}
+      script_env:
+        - JAXLIB_PART=pjrt
+      {{ hashed_on(row.pjrt.hashed_on) }}
       {{ prebuilt() }}
     requirements:
       build:
         {{ install_tools() }}
       host:
-        {{ each(gpu_dev_packages) }}  # [target_platform == build_platform]
+        {% for spec in row.pjrt.host %}
+        - {{ spec }}  # [target_platform == build_platform]
+        {% endfor %}
       run:
         # A cross build needs none of the target's GPU packages: it spells out what they export.
-        {{ each(their_run_exports) }}  # [target_platform != build_platform]
-        {{ system(system_floor) }}
-        {{ each(pjrt_needs) }}
-        {% if vendor == "cuda" %}
-        - cuda-version >={{ cuda }},<{{ cuda_major + 1 }}
-        {% endif %}
+        {% for spec in row.pjrt.exported %}
+        - {{ spec }}  # [target_platform != build_platform]
+        {% endfor %}
+        {{ system(row.pjrt.system_floor) }}
+        {% for spec in row.pjrt.run %}
+        - {{ spec }}
+        {% endfor %}
     test:
       commands:
-        - test -f "$PREFIX/lib/pkgconfig/{{ pjrt }}.pc"
-        {% if vendor == "cuda" %}
-        # Loads it into a process that has no Python, and so no RPATH but the library's own.
-        - LD_PRELOAD="$PREFIX/lib/{{ pjrt }}/xla_cuda_plugin.so" cat /proc/self/maps | grep xla_cuda_plugin.so
-        {% endif %}
+        - test -f "$PREFIX/lib/pkgconfig/{{ row.pjrt.name }}.pc"
+        {% for command in row.pjrt.test_commands %}
+        - {{ command }}
+        {% endfor %}
     about:
-      {{ about("XLA's PJRT library for " ~ backend ~ ", usable without Python") }}
+      home: https://github.com/jax-ml/jax
+      summary: XLA's PJRT library for {{ backend }}, usable without Python
+      license: Apache-2.0
+      license_file: licenses/jaxlib/
 
-  - name: {{ plugin }}
-    version: "{{ gpu_version }}"
+  - name: {{ row.plugin.name }}
+    version: "{{ row.plugin.version }}"
     script: install_output.py
     build:
-      skip: {{ backend == "cpu" or unbuilt }}
+      skip: {{ row.plugin.skip or unbuilt }}
       string: {{ abi_tag }}_{{ origin }}_h{{ PKG_HASH }}_{{ build }}
       script_env:
+        - JAXLIB_PART=plugin
         - JAXLIB_PYTHON={{ abi }}
-      {{ hashed_on("python " ~ binary_keys) }}
+      {{ hashed_on(row.plugin.hashed_on) }}
       {{ prebuilt() }}
     requirements:
       build:
@@ -189,41 +200,52 @@ outputs:
       run:
         - python
         - {{ pin_subpackage("jaxlib-core", exact=True) }}
-        - {{ pin_subpackage(pjrt, exact=True) }}
-        {{ system(system_floor) }}
-        {{ each(plugin_needs) }}
+        {% if not row.pjrt.skip %}
+        - {{ pin_subpackage(row.pjrt.name, exact=True) }}
+        {% endif %}
+        {{ system(row.plugin.system_floor) }}
+        {% for spec in row.plugin.run %}
+        - {{ spec }}
+        {% endfor %}
       run_constrained:
-        - jaxlib =={{ version }} {{ label }}_*
-        {{ each(plugin_allows) }}
+        - jaxlib =={{ version }} {{ row.label }}_*
+        {% for spec in row.plugin.run_constrained %}
+        - {{ spec }}
+        {% endfor %}
     test:
       imports:
-        - {{ plugin.replace("-", "_") }}
+        - {{ row.plugin.module }}
     about:
-      {{ about("JAX's kernels and plugin registration for " ~ backend) }}
+      home: https://github.com/jax-ml/jax
+      summary: JAX's kernels and plugin registration for {{ backend }}
+      license: Apache-2.0
+      license_file: licenses/jaxlib/
 
   - name: jaxlib
     build:
       skip: {{ unbuilt }}
       number: {{ number }}
-      string: {{ label }}_{{ abi_tag }}{{ cudnn_tag }}_{{ origin }}_h{{ PKG_HASH }}_{{ number }}
+      string: {{ row.label }}_{{ abi_tag }}{{ row.cudnn_tag }}_{{ origin }}_h{{ PKG_HASH }}_{{ number }}
       run_exports:
         - {{ pin_subpackage("jaxlib", max_pin="x.x") }}
-      {% if vendor == "rocm" %}
-      # No virtual package tells of an AMD GPU, so this keeps the solver from taking ROCm unasked.
+      # Where no virtual package tells of the device, this keeps the solver from taking the build unasked.
       track_features:
-        - jaxlib_rocm
-      {% endif %}
-      {{ hashed_on("python " ~ row_keys ~ " " ~ ci_keys) }}
+        {% for feature in row.jaxlib.track_features %}
+        - {{ feature }}
+        {% endfor %}
+      {{ hashed_on(["python", "backend", "cudnn_level", "origin", "bazel_settings",
+                    "cuda_compiler_version", "github_actions_labels", "release"]) }}
     requirements:
       run:
         - python {{ minor }}.*
         - {{ pin_subpackage("jaxlib-core", exact=True) }}
-        - {{ pin_subpackage(plugin, exact=True) }}  # [backend != "cpu"]
-        - jaxlib-doctor >=1.0
-        {% if vendor == "cuda" %}
-        - __cuda >={{ cuda_major }}
-        - libcudnn {{ cudnn_pin }}
+        {% if not row.plugin.skip %}
+        - {{ pin_subpackage(row.plugin.name, exact=True) }}
         {% endif %}
+        - jaxlib-doctor >=1.1
+        {% for spec in row.jaxlib.run %}
+        - {{ spec }}
+        {% endfor %}
       run_constrained:
         - jax =={{ version }}
     test:
@@ -233,9 +255,12 @@ outputs:
         - pip
         - pyelftools
         - pyyaml
-        {% if vendor == "rocm" %}
-        - gcc_impl_{{ target_platform }}  # builds the mock ROCm libraries
+        {% if abi == minor %}
+        - py-rattler >=0.22  # for the audit; it has no free-threaded build
         {% endif %}
+        {% for spec in row.jaxlib.test_requires %}
+        - {{ spec }}
+        {% endfor %}
       files:
         - backends.yaml
         - jaxlib_recipe
@@ -245,15 +270,20 @@ outputs:
         - pip check
         - python -m jaxlib_recipe.checks {{ backend }}
     about:
-      {{ about("XLA library for JAX") }}
+      home: https://github.com/jax-ml/jax
+      summary: XLA library for JAX
+      license: Apache-2.0
+      license_file: licenses/jaxlib/
 
   - name: jaxlib-dev
     script: install_output.py
     build:
       string: {{ origin }}_h{{ PKG_HASH }}_{{ build }}
       run_exports:
-        - jaxlib >={{ version }},{{ series }}.*
-      {{ hashed_on(binary_keys) }}
+        - jaxlib >={{ version }},{{ row.series }}.*
+      script_env:
+        - JAXLIB_PART=dev
+      {{ hashed_on(row.dev.hashed_on) }}
       {{ prebuilt() }}
     requirements:
       build:
@@ -263,49 +293,62 @@ outputs:
         - test -f "$PREFIX/include/xla/ffi/api/ffi.h"                 # [unix]
         - if not exist "%LIBRARY_INC%\xla\ffi\api\ffi.h" exit 1       # [win]
     about:
-      {{ about("XLA's FFI headers, with CMake and pkg-config files") }}
+      home: https://github.com/jax-ml/jax
+      summary: XLA's FFI headers, with CMake and pkg-config files
+      license: Apache-2.0
+      license_file: licenses/jaxlib/
 
   - name: jax
     script: install_output.py
     build:
       noarch: python
       string: py_{{ build }}
-      {{ hashed_on("") }}
+      script_env:
+        - JAXLIB_PART=jax
+      {{ hashed_on([]) }}
       {{ prebuilt() }}
     requirements:
       build:
         {{ install_tools() }}
       run:
-        - python {{ jax_interpreter }}
         - jaxlib =={{ version }}
-        {{ each(jax_needs) }}
+        {% for spec in row.jax.run %}
+        - {{ spec }}
+        {% endfor %}
     # Every jaxlib's test runs this package.
     about:
-      {{ about("Differentiate, compile and transform NumPy code", "licenses/jax/") }}
+      home: https://github.com/jax-ml/jax
+      summary: Differentiate, compile and transform NumPy code
+      license: Apache-2.0
+      license_file: licenses/jax/
 
-  - name: {{ selector }}
+  - name: {{ row.selector.name }}
     build:
       noarch: generic
       string: selector_{{ build }}
-      {{ hashed_on("") }}
+      {{ hashed_on([]) }}
     requirements:
       run:
         - jaxlib =={{ version }}
       run_constrained:  # in run, boa's conda-build would take the glob for a wrong hash
-        - jaxlib =={{ version }} {{ selects }}
+        - jaxlib =={{ version }} {{ row.selects }}
     about:
-      {{ about("Selects the " ~ selects ~ " builds of jaxlib", "LICENSE.txt", "BSD-3-Clause") }}
+      home: https://github.com/jax-ml/jax
+      summary: Selects the {{ row.selects }} builds of jaxlib
+      license: BSD-3-Clause
+      license_file: LICENSE.txt
 
   - name: jaxlib-doctor
-    version: "1.0"  # raise it when jaxlib_doctor/ or backends.yaml changes
+    version: "1.1"
     script: install_output.py
     build:
       noarch: python
-      string: py_0
-      number: 0
+      string: py_{{ build }}
       entry_points:
         - jaxlib-doctor = jaxlib_doctor.cli:main
-      {{ hashed_on("") }}
+      script_env:
+        - JAXLIB_PART=doctor
+      {{ hashed_on([]) }}
       {{ prebuilt() }}
     requirements:
       build:
@@ -314,7 +357,10 @@ outputs:
         - python >=3.11
     # Every jaxlib's test runs this package.
     about:
-      {{ about("Tells why JAX is not using your GPU", "LICENSE.txt", "BSD-3-Clause") }}
+      home: https://github.com/jax-ml/jax
+      summary: Tells why JAX is not using your GPU
+      license: BSD-3-Clause
+      license_file: LICENSE.txt
 
 about:
   home: https://github.com/jax-ml/jax

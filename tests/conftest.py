@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 import support
+from current import PYTHON
 from jaxlib_feedstock import ROOT
 from jaxlib_feedstock.benchmark import cache_with_only_downloads
 
@@ -23,7 +24,7 @@ def no_upstream_archive():
 def built(tmp_path_factory):
     """Every linux-64 backend for one Python, through the audit and the recipe's tests."""
     folder = tmp_path_factory.mktemp("channel")
-    return folder, support.feedstock("build", "all", "--python", "3.12", "--output", folder)
+    return folder, support.feedstock("build", "all", "--python", PYTHON, "--output", folder)
 
 
 @pytest.fixture(scope="session")
@@ -34,7 +35,9 @@ def channel(built):
 def _environment(name, *specs):
     @pytest.fixture(scope="session", name=name)
     def fixture(tmp_path_factory, channel):
-        return support.install(tmp_path_factory.mktemp(name) / "env", channel, "python 3.12.*", "jax", "pip", *specs)
+        return support.install(
+            tmp_path_factory.mktemp(name) / "env", channel, f"python {PYTHON}.*", "jax", "pip", *specs
+        )
 
     return fixture
 

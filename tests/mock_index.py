@@ -18,12 +18,24 @@ class MockIndex:
         self.requests = []
         folder.mkdir()
 
-    def wheel(self, project, version, tag, needs=()):
+    def wheel(self, project, version, tag, needs=(), files=None):
         name = project.replace("-", "_")
         path = self.folder / f"{name}-{version}-{tag}.whl"
-        lines = [f"Name: {project}", "Requires-Python: >=3.12", *(f"Requires-Dist: {need}" for need in needs)]
+        lines = [
+            "Metadata-Version: 2.1",
+            f"Name: {project}",
+            f"Version: {version}",
+            "Requires-Python: >=3.12",
+            *(f"Requires-Dist: {need}" for need in needs),
+        ]
         with zipfile.ZipFile(path, "w") as archive:
             archive.writestr(f"{name}-{version}.dist-info/METADATA", "\n".join(lines) + "\n")
+            archive.writestr(
+                f"{name}-{version}.dist-info/WHEEL", f"Wheel-Version: 1.0\nRoot-Is-Purelib: false\nTag: {tag}\n"
+            )
+            archive.writestr(f"{name}-{version}.dist-info/RECORD", "")
+            for member, content in (files or {}).items():
+                archive.writestr(member, content)
         self.link(project, path.name, sha256(path))
 
     def link(self, project, file, digest, attributes=""):

@@ -4,11 +4,11 @@ import json
 import sys
 from pathlib import Path
 
-import shortcuts
+import replacements
 from conda_build import api
 from conda_build.render import bldpkg_path
 
-shortcuts.for_rendering()
+replacements.apply(replacements.Job.RENDER)
 recipe, result, *variants = sys.argv[1:]
 rendered = {}
 for variant in variants:

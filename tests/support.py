@@ -10,9 +10,13 @@ import subprocess
 import sys
 import threading
 
-from jaxlib_feedstock import ROOT, tools
+import yaml
+
+from jaxlib_feedstock import ROOT
+from jaxlib_feedstock.toolenvs import tools
 from jaxlib_recipe.files import sha256
 
+STORED_LOCKS = ROOT / "tests" / "stored_locks"
 NO_ACTIVATION = {"PATH": os.defpath, "JAX_PLATFORMS": "cpu", "TPU_SKIP_MDS_QUERY": "1"}
 
 
@@ -41,6 +45,23 @@ def copy_of_feedstock(target):
     for name in ("README.md", "conda-forge.yml", "pyproject.toml", "LICENSE.txt"):
         shutil.copyfile(ROOT / name, target / name)
     return target
+
+
+def use_stored_locks(checkout):
+    shutil.rmtree(checkout / "recipe/releases")
+    shutil.copytree(STORED_LOCKS, checkout / "recipe/releases")
+
+
+def cut_down(checkout, **entries):
+    """Keep linux-64 and these backends alone, each with the given keys changed."""
+    path = checkout / "recipe/backends.yaml"
+    data = yaml.safe_load(path.read_bytes())
+    data["backends"] = {name: data["backends"].get(name, {}) | changes for name, changes in entries.items()}
+    path.write_text(yaml.safe_dump(data, sort_keys=False))
+    path = checkout / "conda-forge.yml"
+    data = yaml.safe_load(path.read_bytes())
+    off = {name: None for name in data["provider"] if name != "linux_64"}
+    path.write_text(yaml.safe_dump({**data, "provider": data["provider"] | off}))
 
 
 def edit(path, old, new):

@@ -10,8 +10,10 @@ import requests
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jaxlib_feedstock import archives, conda_forge
+from jaxlib_feedstock.channels import archives
+from jaxlib_feedstock.toolenvs import conda_forge
 from jaxlib_recipe.audit import audit
+from jaxlib_recipe.audit.specs import admits_older
 from jaxlib_recipe.errors import FeedstockError
 from support import feedstock, shared_library
 from tiny_packages import SYSTEM, packed, unpacked
@@ -124,6 +126,25 @@ def test_pins_against_the_wheels_metadata(root):
     only(findings(root, depends=["numpy >=2.2"]), "pins", "libcudnn is not a dependency")
 
 
+@pytest.mark.parametrize(
+    ("specs", "older"),
+    [
+        (["numpy>=2.2"], False),
+        (["numpy 2.2.*"], False),
+        (["numpy >=2.2.0,<3.0a0 py312*"], False),
+        (["numpy >=1.26", "numpy >=2.3"], False),
+        (["numpy[version='>=2.10']"], False),
+        (["numpy"], True),
+        (["numpy <3"], True),
+        (["numpy 2.*"], True),
+        (["numpy >=2.3|1.26.*"], True),
+        (["numpy >1.9,<2|>=2.2"], True),
+    ],
+)
+def test_every_form_of_spec_is_read(specs, older):
+    assert admits_older(specs, "2.2") == older
+
+
 def test_a_pin_below_the_cudnn_that_was_built_against(root):
     files = {"share/jaxlib-core/build.json": json.dumps({"built_against": {"libcudnn": "9.20.0"}})}
     only(findings(root, files=files, depends=["libcudnn >=9.12.0.46,<10"]), "pins", "built against libcudnn 9.20.0")
@@ -141,6 +162,7 @@ def test_a_cuda_build_with_no_plugin(root):
         ({f"{INFO}/INSTALLER": "pip\n"}, "dist-info", "does not say conda"),
         ({f"{INFO}/direct_url.json": "{}"}, "dist-info", "where it was built"),
         ({"bin/tool": "#!/b/conda-bld/x/python"}, "build-path", "bin/tool"),
+        ({"a/__pycache__/b.cpython-312.pyc": b"\xcb\r\r\n/b/conda-bld/x/b.py"}, "build-path", "b.cpython-312.pyc"),
         ({"info/licenses/LICENSE": ""}, "licence", "no licence"),
     ],
 )

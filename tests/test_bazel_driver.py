@@ -8,15 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from jaxlib_feedstock import ROOT, tools
-from jaxlib_recipe import locks, rows
+from current import SOURCE_ROWS
+from jaxlib_feedstock import ROOT
+from jaxlib_feedstock.toolenvs import tools
 from jaxlib_recipe.bazel import preflight
 from jaxlib_recipe.bazel.plan import Goal, Host, make_plan
 from jaxlib_recipe.bazel.settings import Settings
 from jaxlib_recipe.errors import FeedstockError
 from support import edit, feedstock, run, snapshot
 
-SOURCE_ROWS = [row for row in rows.matrix(locks.load_all().values()) if row.origin == "source"]
 NASTY = "a b'c\"d$(touch ran)`touch ran`#\\"
 
 

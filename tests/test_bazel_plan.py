@@ -1,5 +1,6 @@
 """The plan is a pure value, so these need no Bazel and no source tree."""
 
+import re
 import shlex
 from dataclasses import replace
 from pathlib import Path
@@ -7,22 +8,30 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from packaging.version import Version
 
+from current import SOURCE_ROWS
 from jaxlib_feedstock.selection import select
-from jaxlib_recipe import locks, rows
-from jaxlib_recipe.bazel import targets
+from jaxlib_recipe import rows
 from jaxlib_recipe.bazel.plan import Goal, Host, make_plan, quote
 from jaxlib_recipe.bazel.settings import Settings
 from jaxlib_recipe.errors import UsageError
 from mock_driver import mock_driver
 from support import feedstock
 
-SOURCE_ROWS = [row for row in rows.matrix(locks.load_all().values()) if row.origin == "source"]
 HOST = Host(platform="linux-64", cores=64, memory_gb=40, cache=Path("/c"), output_base=Path("/o"), salt="s")
 
 
 def row_of(backend, platform="linux-64"):
     return select([backend], origin="source", platform=platform)[0]
+
+
+def targets_of(typed, row):
+    return row.backend.source_rules(row).targets(Settings(sm=typed, gfx=typed))
+
+
+def id_of(backend, settings):
+    return row_of(backend).backend.source_rules(row_of(backend)).settings_id(settings)
 
 
 def plan_of(backend="cuda12", **settings):
@@ -33,7 +42,7 @@ def plan_of(backend="cuda12", **settings):
 def test_every_source_row_builds_each_wheel_once_in_one_configuration(row):
     plan = make_plan(row, Settings(), replace(HOST, platform=row.platform), Goal(version=row.lock.version))
     expected = [name for call in plan.calls for name in call.expected]
-    per_python, shared = (2, 1) if row.backend.vendor else (1, 0)
+    per_python, shared = (2, 1) if row.backend.plugin else (1, 0)
     assert len(set(expected)) == len(expected) == per_python * len(row.pythons) + shared
     assert all(f"-{row.lock.version}-" in name for name in expected)
     differing = set.union(*(set(call.arguments) ^ set(plan.calls[0].arguments) for call in plan.calls))
@@ -44,30 +53,30 @@ def test_every_source_row_builds_each_wheel_once_in_one_configuration(row):
 @pytest.mark.parametrize("row", [row for row in SOURCE_ROWS if row.cudnn], ids=str)
 def test_run_pins_are_not_below_what_bazel_compiles_against(row):
     arguments = make_plan(row, Settings(), HOST, Goal(version="0")).calls[0].arguments
-    compiled = {word.partition("=")[0]: locks.version_key(word.partition("=")[2]) for word in arguments}
+    compiled = dict(word.split("=") for word in arguments if re.match(r"--\w+_version=", word))
     toolkit = row.lock.toolkits[row.backend.name]
-    assert locks.version_key(toolkit.cudnn[row.cudnn]) >= compiled["--cudnn_version"]
-    assert compiled["--cudnn_version"][:2] == locks.version_key(row.cudnn)
-    assert locks.version_key(toolkit.pins["nccl"]) >= compiled["--nccl_version"]
-    assert locks.version_key(row.backend.toolkit) == compiled["--cuda_version"][:2]
+    assert Version(toolkit.cudnn[row.cudnn]) >= Version(compiled["--cudnn_version"])
+    assert compiled["--cudnn_version"].startswith(f"{row.cudnn}.")
+    assert Version(toolkit.pins["nccl"]) >= Version(compiled["--nccl_version"])
+    assert compiled["--cuda_version"].startswith(f"{row.backend.toolkit}.")
 
 
 @pytest.mark.parametrize("typed", ["8.0,9.0a", "sm_80,sm_90a", "90a 80", " SM80; 9.0A, 80,", "compute_80,90a"])
 def test_targets_read_as_people_type_them(typed):
-    assert targets.resolve(typed, row_of("cuda12")) == ["80", "90a"]
+    assert targets_of(typed, row_of("cuda12")) == ["80", "90a"]
 
 
 @pytest.mark.parametrize(("backend", "typed"), [("cuda13", "7.0"), ("cuda12", "87"), ("cuda12", "80a"), ("rocm7", "1")])
 def test_a_target_that_does_not_suit_is_refused_with_the_valid_ones(backend, typed):
     with pytest.raises(UsageError, match=r"does not suit.*Valid: \w+, "):
-        targets.resolve(typed, row_of(backend))
+        targets_of(typed, row_of(backend))
 
 
 def test_all_depends_on_the_cuda_version_and_the_architecture():
-    assert "50" in targets.resolve("all", row_of("cuda12"))
-    assert "50" not in targets.resolve("all", row_of("cuda13"))
-    assert "110" not in targets.resolve("all", row_of("cuda13"))
-    assert "110" in targets.resolve("all", row_of("cuda13", "linux-aarch64"))
+    assert "50" in targets_of("all", row_of("cuda12"))
+    assert "50" not in targets_of("all", row_of("cuda13"))
+    assert "110" not in targets_of("all", row_of("cuda13"))
+    assert "110" in targets_of("all", row_of("cuda13", "linux-aarch64"))
 
 
 def test_local_asks_the_driver(tmp_path):
@@ -95,13 +104,14 @@ def test_jobs_follow_the_memory():
     ],
 )
 def test_a_setting_that_changes_the_binary_changes_the_hash(change):
-    assert Settings(**change).id_for(row_of("cuda12")) != Settings().id_for(row_of("cuda12"))
-    assert str(plan_of(**change)) != str(plan_of())
+    assert id_of("cuda12", Settings(**change)) != id_of("cuda12", Settings())
+    changed, default = plan_of(**change), plan_of()
+    assert (changed.flags, changed.calls) != (default.flags, default.calls)
 
 
 def test_other_settings_leave_the_hash():
     settings = Settings(jobs=3, memory=9, bazel_cache="/x", offline=True, sm="12.0,100,90,80,70,60,50")
-    assert settings.id_for(row_of("cuda12")) == rows.DEFAULT_ID
+    assert id_of("cuda12", settings) == rows.DEFAULT_ID
 
 
 def test_the_hash_follows_the_content_of_xla_and_its_patches(tmp_path):
@@ -113,7 +123,7 @@ def test_the_hash_follows_the_content_of_xla_and_its_patches(tmp_path):
     for path in [None, *files]:
         if path:
             path.write_text("after")
-        seen.add(settings.id_for(row_of("cpu")))
+        seen.add(id_of("cpu", settings))
     assert len(seen) == 3
 
 

@@ -7,19 +7,24 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from conda_package_streaming.package_streaming import stream_conda_component
+from packaging.version import Version
 
 import support
+from current import CPU as CPU_ROW
+from current import LOCK, OTHER_PYTHON, PYTHON, RELEASE, ROWS, TAG
 from jaxlib_feedstock import ROOT
-from jaxlib_feedstock.archives import read_info
 from jaxlib_feedstock.benchmark import cache_with_only_downloads
-from jaxlib_feedstock.channel import content_id
-from jaxlib_recipe import fetch, locks, rows
+from jaxlib_feedstock.channels.archives import read_info
+from jaxlib_feedstock.channels.publishing import content_id
+from jaxlib_feedstock.toolenvs.tools import WORKERS
+from jaxlib_recipe import fetch
 from support import feedstock
 
-CPU = ("build", "cpu", "--python", "3.12", "--no-test")
+CPU = ("build", "cpu", "--python", PYTHON, "--no-test")
 
 
 def contents(channel):
@@ -37,23 +42,23 @@ def test_it_ends_with_install_commands_that_solve(built):
     assert len(commands) == 6
     specs = shlex.split(commands[2], comments=True)[2:]
     said = support.conda("create", "-n", "solved", "--dry-run", *specs, CONDA_OVERRIDE_CUDA="13.1").said
-    assert "cuda131_py312_cudnn912_wheel" in said
+    assert f"cuda131_{TAG}_cudnn912_wheel" in said
 
 
 def test_run_exports_come_in_and_go_out(channel):
-    lock = locks.load_all()["0.12.1"]
-    depends = info(channel, "jax-cuda12-pjrt-*")["depends"]
-    for name, version in lock.toolkits["cuda12"].pins.items():
+    depends = info(channel, f"jax-cuda12-pjrt-{RELEASE}-*")["depends"]
+    for name, version in LOCK.toolkits["cuda12"].pins.items():
         assert any(spec.startswith(f"{name} >={version},<") for spec in depends)
     assert "__glibc >=2.27,<3.0.a0" in depends
     assert not [spec for spec in depends if spec.startswith("python")]
-    assert info(channel, "jaxlib-0.12.1-cpu*", "run_exports.json") == {"weak": ["jaxlib >=0.12.1,<0.13.0a0"]}
+    below = f"{Version(RELEASE).major}.{Version(RELEASE).minor + 1}.0a0"
+    assert info(channel, f"jaxlib-{RELEASE}-cpu*", "run_exports.json") == {"weak": [f"jaxlib >={RELEASE},<{below}"]}
 
 
 def test_a_wheel_that_differs_from_the_lock_stops_the_build(checkout, tmp_path):
     cache = cache_with_only_downloads(tmp_path / "cache", shared=["launcher"])
-    locked = locks.load_all()["0.12.1"].wheel("jax", "any", "any")
-    support.edit(checkout / "recipe/releases/0.12.1.yaml", locked.sha256, "0a" * 32)
+    locked = LOCK.wheel("jax", "any", "any")
+    support.edit(checkout / f"recipe/releases/{RELEASE}.yaml", locked.sha256, "0a" * 32)
     done = feedstock(*CPU, root=checkout, status=1, JAXLIB_FEEDSTOCK_CACHE=cache)
     assert "with the sha256 in its release lock" in done.stderr
     assert not (checkout / "build_artifacts").exists()
@@ -83,7 +88,11 @@ def test_an_interrupted_build_carries_on_and_gives_the_same_files(checkout, clea
     assert "building" not in feedstock(*CPU, root=checkout, **cache).stdout
 
     before = support.snapshot(output)
-    support.edit(checkout / "recipe/releases/0.12.1.yaml", "numpy: '>=2.2'", "numpy: '>=1.0'")
+    support.edit(
+        checkout / f"recipe/releases/{RELEASE}.yaml",
+        f"numpy: '{LOCK.projects['jax'].requires['numpy']}'",
+        "numpy: '>=1.0'",
+    )
     assert "allows an older numpy" in feedstock(*CPU, root=checkout, status=1, **cache).stderr
     support.edit(checkout / "recipe/build.sh", "set -euo pipefail", "echo 'error: broken on purpose'; exit 1")
     assert "broken on purpose" in feedstock(*CPU, root=checkout, status=1, **cache).stderr
@@ -93,27 +102,65 @@ def test_an_interrupted_build_carries_on_and_gives_the_same_files(checkout, clea
 @pytest.mark.parametrize(
     ("platform", "site", "floor"),
     [
-        ("osx-arm64", "lib/python3.13/site-packages", "__osx >=11.0"),
+        ("osx-arm64", f"lib/python{OTHER_PYTHON}/site-packages", "__osx >=11.0"),
         ("win-64", "Lib/site-packages", "ucrt >=10.0.20348.0"),
     ],
 )
 def test_a_foreign_package_has_its_layout_and_upstreams_binaries(tmp_path, platform, site, floor):
-    done = feedstock("build", "cpu", "--platform", platform, "--python", "3.13", "--output", tmp_path)
+    done = feedstock("build", "cpu", "--platform", platform, "--python", OTHER_PYTHON, "--output", tmp_path)
     assert f"Recipe tests: not run ({platform} packages cannot run" in done.stdout
     assert floor in info(tmp_path, "jaxlib-core-*")["depends"]
     (package,) = tmp_path.glob(f"{platform}/jaxlib-core-*")
     files = {member.name: tar.extractfile(member).read() for tar, member in stream_conda_component(package)}
-    assert f"{site}/jaxlib/__pycache__/xla_client.cpython-313.pyc" in files
-    with zipfile.ZipFile(fetch.fetch(locks.load_all()["0.12.1"].wheel("jaxlib", platform, "3.13"))) as wheel:
+    assert f"{site}/jaxlib/__pycache__/xla_client.cpython-{OTHER_PYTHON.replace('.', '')}.pyc" in files
+    with zipfile.ZipFile(fetch.fetch(LOCK.wheel("jaxlib", platform, OTHER_PYTHON))) as wheel:
         native = [name for name in wheel.namelist() if name.endswith((".so", ".dylib", ".dll", ".pyd"))]
         assert native
         assert all(files[f"{site}/{name}"] == wheel.read(name) for name in native)
     assert info(tmp_path, "jaxlib-doctor-*", "link.json")["noarch"]["entry_points"]
 
 
+def test_the_plain_builder_gives_the_same_packages(channel, tmp_path):
+    feedstock(*CPU, "--builder", "plain", "--output", tmp_path)
+    assert len(contents(tmp_path)) == 6
+    assert contents(tmp_path).items() <= contents(channel).items()
+
+
+@pytest.mark.parametrize(
+    ("breakage", "message"),
+    [
+        ("del conda_build.build.get_build_index", "conda_build.build:get_build_index is gone"),
+        ("conda_build.environ.create_env = lambda folder: 0", "create_env no longer takes prefix, env"),
+    ],
+)
+def test_a_replacement_whose_target_has_changed_stops_the_build(breakage, message):
+    code = f"import conda_build.build, replacements as r; {breakage}; r.apply(r.Job.BUILD)"
+    conda = support.conda_tools()
+    done = support.run(conda.program("python"), "-Bc", code, env=conda.environ(PYTHONPATH=str(WORKERS)), status=1)
+    assert message in done.stderr
+    assert "--builder plain" in done.stderr
+
+
+def test_build_sh_takes_its_pythons_from_jaxlib_pythons_and_refuses_stale_values(checkout, tmp_path):
+    row = {"PLATFORM": "linux-64", "BACKEND": "cpu", "CUDNN_LEVEL": "none", "ORIGIN": "wheel", "RELEASE": RELEASE}
+    variables = os.environ | {f"JAXLIB_{key}": value for key, value in row.items()} | {"SRC_DIR": str(tmp_path)}
+
+    def produce(chosen, status=0):
+        command = (sys.executable, "-m", "jaxlib_recipe.steps.produce")
+        return support.run(*command, cwd=checkout / "recipe", env=variables | {"JAXLIB_PYTHONS": chosen}, status=status)
+
+    produce(f" {PYTHON}, 3.99\r")
+    wheels = json.loads((tmp_path / "handover.json").read_bytes())["wheels"]
+    assert [Path(wheel).name for wheel in wheels] == [LOCK.wheel(n, "linux-64", PYTHON).file for n in ("jax", "jaxlib")]
+    for wrong in ("3.99", TAG):
+        assert f"Valid for {CPU_ROW}: {PYTHON}" in produce(wrong, status=1).stderr
+    support.edit(checkout / "recipe/backends.yaml", "priority: 2000", "priority: 2500")
+    assert "Run `scripts/feedstock rerender`" in produce(PYTHON, status=1).stderr
+
+
 @pytest.mark.sweep
 def test_every_wheel_row_builds_and_shared_names_have_one_content(tmp_path):
-    platforms = dict.fromkeys(row.platform for row in rows.matrix(locks.load_all().values()) if row.origin == "wheel")
+    platforms = dict.fromkeys(row.platform for row in ROWS if row.origin == "wheel")
     seen, depends = {}, {}
     for platform in platforms:
         cache = cache_with_only_downloads(tmp_path / "cache")
@@ -124,24 +171,25 @@ def test_every_wheel_row_builds_and_shared_names_have_one_content(tmp_path):
         for name, content in contents(output).items():
             assert seen.setdefault(name, content) == content, name
         if platform.startswith("linux"):
-            depends[platform] = sorted(info(output, "jax-cuda13-pjrt-*")["depends"])
+            depends[platform] = sorted(info(output, f"jax-cuda13-pjrt-{RELEASE}-*")["depends"])
     assert depends["linux-aarch64"] == depends["linux-64"]
 
 
 @pytest.mark.sweep
 def test_plain_conda_build_gives_the_same_packages(checkout, tmp_path):
+    chosen = f"{PYTHON},{OTHER_PYTHON}"
     (config,) = checkout.glob(".ci_support/linux_64_backendcuda12*wheel.yaml")
     words = ("build", checkout / "recipe", "-m", config, "--croot", tmp_path / "root", "--zstd-compression-level=3")
-    support.conda(*words, "--output-folder", tmp_path / "plain", CONDA_OVERRIDE_CUDA="12.9")
-    feedstock("build", "cuda12", "--no-test", "--output", tmp_path / "tool")
+    support.conda(*words, "--output-folder", tmp_path / "plain", CONDA_OVERRIDE_CUDA="12.9", JAXLIB_PYTHONS=chosen)
+    feedstock("build", "cuda12", "--python", chosen, "--no-test", "--output", tmp_path / "tool")
     assert contents(tmp_path / "plain") == contents(tmp_path / "tool")
 
 
 @pytest.mark.sweep
 def test_boa_builds_the_same_files(tmp_path, channel):
-    feedstock("build", "cpu", "--python", "3.12", "--builder", "boa", "--output", tmp_path)
+    feedstock("build", "cpu", "--python", PYTHON, "--builder", "boa", "--output", tmp_path)
     assert contents(tmp_path).keys() <= contents(channel).keys()
-    assert info(tmp_path, "jaxlib-core-*", "paths.json") == info(channel, "jaxlib-core-0.12.1-*", "paths.json")
+    assert info(tmp_path, "jaxlib-core-*", "paths.json") == info(channel, f"jaxlib-core-{RELEASE}-*", "paths.json")
 
 
 @pytest.mark.sweep
@@ -154,6 +202,6 @@ def test_installed_with_pip_it_works_outside_the_checkout(tmp_path, clean_cache,
         (wanted,) = tmp_path.glob("*.whl")
     support.run(pip, "install", wanted)
     tool = ("env", f"JAXLIB_FEEDSTOCK_CACHE={clean_cache}", tmp_path / "venv/bin/jaxlib-feedstock")
-    assert "Recipe tests: passed" in support.run(*tool, "build", "cpu", "--python", "3.12", cwd=tmp_path).stdout
+    assert "Recipe tests: passed" in support.run(*tool, "build", "cpu", "--python", PYTHON, cwd=tmp_path).stdout
     assert support.run(*tool, "list", "--json", cwd=tmp_path).stdout == feedstock("list", "--json").stdout
     assert "in a clone" in support.run(*tool, "bump", cwd=tmp_path, status=2).stderr

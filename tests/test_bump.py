@@ -5,13 +5,14 @@ import json
 import tarfile
 
 import pytest
-import yaml
 
 import support
 from jaxlib_feedstock.benchmark import DOWNLOADS, cache_with_only_downloads
 from jaxlib_recipe import locks
 from jaxlib_recipe.files import sha256
 from mock_index import GPU_NEEDS, MockIndex
+
+STORED = max(support.STORED_LOCKS.glob("*.yaml")).stem
 
 
 class Bumper:
@@ -34,17 +35,9 @@ class Bumper:
 
 @pytest.fixture
 def bump(checkout, tmp_path):
-    path = checkout / "recipe/backends.yaml"
-    data = yaml.safe_load(path.read_bytes())
-    data["backends"] = {name: data["backends"][name] for name in ("cpu", "cuda13")}
-    data["backends"]["cpu"]["rows"] = {"wheel": ["linux-64"], "source": ["linux-64"]}
-    data["backends"]["cuda13"]["rows"] = {"wheel": ["linux-64"]}
-    path.write_text(yaml.safe_dump(data, sort_keys=False))
-    path = checkout / "conda-forge.yml"
-    data = yaml.safe_load(path.read_bytes())
-    off = {name: None for name in data["provider"] if name != "linux_64"}
-    path.write_text(yaml.safe_dump({**data, "provider": data["provider"] | off}))
-
+    support.use_stored_locks(checkout)
+    wheel = {"wheel": ["linux-64"]}
+    support.cut_down(checkout, cpu={"rows": wheel | {"source": ["linux-64"]}}, cuda13={"rows": wheel})
     index = MockIndex(tmp_path / "index")
     cache = cache_with_only_downloads(tmp_path / "cache", set(DOWNLOADS) - {"wheels"})
     with support.serving(index.folder, index.handler()) as url:
@@ -91,7 +84,7 @@ def test_a_half_uploaded_or_yanked_release_is_held_back(bump):
     bump.index.link("jax", "jax-9.1.0-py3-none-any.whl", "0" * 64, 'data-yanked="bad"')
     said = bump("--check")
     assert "jaxlib 9.0.0 on linux-64: no wheel yet for Python 3.13 3.14" in said
-    assert "9.1.0: the index has no complete set of jax wheels" in said
+    assert "9.1.0: PyPI has no complete set of jax wheels" in said
     assert "half uploaded or yanked" in bump("9.1.0", status=1)
 
 
@@ -101,14 +94,14 @@ def test_a_floor_that_conda_forge_cannot_meet_holds_back_what_needs_it(bump):
     said = bump("--check", status=1)
     assert "9.1.0: conda-forge cannot meet numpy >=99 yet" in said
     assert "cuda13 at 9.0.0: conda-forge lacks libcublas >=99" in said
-    assert "linux-64 cpu wheel: 0.12.1 (Python 3.12 3.13 3.14) -> 9.0.0" in said
+    assert f"linux-64 cpu wheel: {STORED} (Python 3.12 3.13 3.14) -> 9.0.0" in said
 
 
 def test_a_cudnn_level_below_the_floor_drops_out(bump):
     bump.index.release("9.0.0", gpu_needs=[GPU_NEEDS[1].replace("9.12", "9.15")])
     said = bump("--check", status=1)
     assert "cuda13 with cuDNN 9.12 at 9.0.0: the level drops out" in said
-    assert "cudnn9.20 wheel: 0.12.1" in said
+    assert f"cudnn9.20 wheel: {STORED}" in said
     assert "cudnn9.12 wheel:" not in said
 
 
@@ -117,6 +110,7 @@ def test_dependencies_are_mapped_or_refused_and_never_dropped(bump):
     assert "depends on brand-new, which has no conda name yet" in bump("0.9.9", status=1)
     support.edit(bump.checkout / "recipe/backends.yaml", "conda_names:\n", "conda_names:\n  brand-new: six\n")
     bump("v0.9.9")
+    assert "six >=1" in (bump.checkout / "recipe/resolved/0.9.9.json").read_text()  # for plain conda-build
     assert bump.lock("0.9.9").projects["jax"].requires == {"ml_dtypes": ">=0.5", "six": ">=1"}
 
 

@@ -2,14 +2,14 @@
 
 import json
 import os
-from dataclasses import asdict
 
 import pytest
 
-from jaxlib_doctor import cli, cuda, probes
-from jaxlib_doctor.installation import Installation
-from jaxlib_doctor.machine import Machine, NvidiaGpu
-from jaxlib_recipe.backends import catalog
+from current import RELEASE, SITE
+from jaxlib_doctor import cli, probes
+from jaxlib_doctor.installation import Installation, Record
+from jaxlib_doctor.vendors import cuda
+from jaxlib_doctor.vendors._nvidia import Gpu, Machine
 from mock_driver import mock_driver
 from support import edit, hidden, in_environment, shared_library
 
@@ -24,10 +24,6 @@ def doctor(prefix, *words, **variables):
 
 def failing(checks):
     return {name for name, check in checks.items() if check["status"] == "fail"}
-
-
-def installation_of(prefix):
-    return Installation.read(prefix, {name: asdict(row) for name, row in catalog().backends.items()})
 
 
 def test_sound_environments_pass(cpu_env, cuda12_env, cuda13_env):
@@ -74,8 +70,17 @@ def test_a_driver_that_crashes_hangs_or_fails(tmp_path, monkeypatch, on_init, sa
     assert said in Machine.inspect().driver_error
 
 
+def test_a_plugin_of_build_0_which_has_no_facts_of_its_backend(cuda13_env, tmp_path):
+    facts = cuda13_env / "share/jax-cuda13-plugin/build.json"
+    with hidden(facts):
+        facts.write_text('{"external": []}')
+        checks = doctor(cuda13_env, **mock_driver(tmp_path, "13.0", 70))
+    assert checks["libraries"]["status"] == "ok"
+    assert checks["gpu"]["fix"] == 'conda install "jaxlib=*=cuda12*"'
+
+
 def test_no_driver(cuda12_env):
-    check = cuda.driver(installation_of(cuda12_env), Machine())
+    check = cuda.driver(Installation.read(cuda12_env), Machine())
     assert check.status == "fail"
     assert "no NVIDIA driver" in check.detail
 
@@ -90,24 +95,24 @@ def test_a_cpu_with_no_avx_is_told_without_importing_jaxlib(cpu_env, tmp_path, m
     (tmp_path / "proc").mkdir()
     (tmp_path / "proc/cpuinfo").write_text("flags\t\t: fpu sse sse2 ssse3 sse4_2\n")
     monkeypatch.setattr(probes, "ask", lambda *_, **__: pytest.fail("it started a probe"))
-    checks = list(cli.diagnose(installation_of(cpu_env), device=False, root=tmp_path))
+    checks = list(cli.diagnose(Installation.read(cpu_env), device=False, root=tmp_path))
     assert checks[0].status == "fail"
     assert "--origin source --cpu-baseline none" in checks[0].fix
     assert checks[-1].status == "skip"
 
 
 def test_pips_jaxlib_over_condas(cpu_env, tmp_path):
-    info = tmp_path / ".local/lib/python3.12/site-packages/jaxlib-0.4.30.dist-info"
+    info = tmp_path / ".local" / SITE / "jaxlib-0.4.30.dist-info"
     info.mkdir(parents=True)
     (info / "METADATA").write_text("Name: jaxlib\nVersion: 0.4.30\n")
     (info / "INSTALLER").write_text("pip\n")
     checks = doctor(cpu_env, "--no-device", HOME=tmp_path)
     assert failing(checks) == {"pip", "versions"}
     assert "pip's jaxlib 0.4.30" in checks["pip"]["detail"]
-    assert "conda's 0.12.1" in checks["pip"]["detail"]
+    assert f"conda's {RELEASE}" in checks["pip"]["detail"]
     assert checks["pip"]["fix"] == "python -m pip uninstall jaxlib && conda install --force-reinstall jax jaxlib-core"
 
-    (installer,) = cpu_env.glob("lib/python3.12/site-packages/jaxlib-*.dist-info/INSTALLER")
+    (installer,) = cpu_env.glob(f"{SITE}/jaxlib-*.dist-info/INSTALLER")
     edit(installer, "conda", "pip")
     try:
         assert failing(doctor(cpu_env, "--no-device")) == {"pip"}
@@ -141,9 +146,9 @@ def test_missing_tools_and_libraries_are_named(cuda12_env):
     ],
 )
 def test_known_faulty_libraries(tmp_path, versions, capability, status, text):
-    records = {name: {"version": version} for name, version in versions.items()}
-    machine = Machine(driver=(13, 1), nvidia_gpus=(NvidiaGpu("Mock GPU", capability),))
-    check = cuda.known_faults(Installation(prefix=tmp_path, records=records, backends={}), machine)
+    records = {name: Record(version=version) for name, version in versions.items()}
+    machine = Machine(driver=(13, 1), gpus=(Gpu("Mock GPU", capability),))
+    check = cuda.known_faults(Installation(prefix=tmp_path, records=records), machine)
     assert (check.status, text in check.detail) == (status, True)
 
 
@@ -154,7 +159,7 @@ def test_which_gpus_a_build_runs_on():
 
 def test_it_changes_nothing(cuda12_env, tmp_path):
     def state():
-        site = cuda12_env / "lib/python3.12/site-packages"
+        site = cuda12_env / SITE
         return {path: path.stat().st_mtime_ns for path in site.rglob("*") if path.is_file() and path.suffix != ".pyc"}
 
     before = state()
@@ -169,15 +174,15 @@ def test_rocm(rocm_env, tmp_path, monkeypatch):
     assert "ROCM_PATH" in checks["rocm-libraries"]["fix"]
     assert checks["computation"]["status"] == "ok"
 
-    installation = installation_of(rocm_env)
+    installation = Installation.read(rocm_env)
     (tmp_path / "lib").mkdir()
-    for soname in installation.part("pjrt")["external"] + installation.part("plugin")["external"]:
+    for soname in (*installation.pjrt.external, *installation.plugin.external):
         (tmp_path / "lib" / soname).touch()
     node = tmp_path / "sys/class/kfd/kfd/topology/nodes/1/properties"
     for path in (node, tmp_path / ".info/version", tmp_path / "dev/kfd"):
         path.parent.mkdir(parents=True)
     monkeypatch.setenv("ROCM_PATH", str(tmp_path))
-    monkeypatch.setattr(probes, "ask", lambda *_, **__: {"error": "not probed"})
+    monkeypatch.setattr(probes, "ask", lambda *_, **__: probes.NoAnswer("not probed"))
 
     def diagnosed(version, target):
         (tmp_path / ".info/version").write_text(version)

@@ -8,8 +8,9 @@ import shutil
 import pytest
 
 import support
+from current import RELEASE
 from jaxlib_feedstock import ROOT
-from jaxlib_feedstock.archives import read_info
+from jaxlib_feedstock.channels.archives import read_info
 
 
 def test_rust_loads_the_pjrt_library_with_no_python(channel, tmp_path):
@@ -33,4 +34,7 @@ def test_a_downstream_recipe_gets_its_pin_and_its_custom_call_runs(channel, tmp_
     words = ("build", ROOT / "examples/custom-call", *support.channels(channel), "--croot", tmp_path)
     assert "axpy gives [1.0, 3.0, 5.0, 7.0]" in support.conda(*words).said
     (package,) = tmp_path.glob("linux-64/jax-axpy-*.conda")
-    assert "jaxlib >=0.12.1,0.12.*" in json.loads(read_info(package, "index.json")["index.json"])["depends"]
+    assert (
+        f"jaxlib >={RELEASE},{'.'.join(RELEASE.split('.')[:2])}.*"
+        in json.loads(read_info(package, "index.json")["index.json"])["depends"]
+    )

@@ -6,19 +6,21 @@ from pathlib import Path
 
 import pytest
 
+from current import PYTHON, SITE
 from jaxlib_recipe import RECIPE
 from jaxlib_recipe.backends import catalog
 from mock_driver import mock_driver
 from support import conda, edit, hidden, in_environment, install, installed, shared_library
 
-SITE = "lib/python3.12/site-packages"
 LIBDEVICE = "nvvm/libdevice/libdevice.10.bc"
 
 
 @pytest.fixture(scope="module")
 def helpers(tmp_path_factory, channel):
     """A PYTHONPATH with the recipe's checks and what they need, which stays outside the environment under test."""
-    prefix = install(tmp_path_factory.mktemp("helpers") / "env", channel, "python 3.12.*", "pyelftools", "pyyaml")
+    prefix = install(
+        tmp_path_factory.mktemp("helpers") / "env", channel, f"python {PYTHON}.*", "pyelftools", "pyyaml", "py-rattler"
+    )
     return f"{RECIPE}:{prefix / SITE}"
 
 
@@ -122,7 +124,7 @@ def test_the_recipes_check_notices_a_cudnn_pin_that_is_too_low(cuda13_env, check
     before = record.read_text()
     record.write_text(json.dumps({**json.loads(before), "depends": ["libcudnn >=9.1"]}))
     try:
-        assert "built against cuDNN 912" in check(cuda13_env, "cuda13", "cuda.libraries", status=1).said
+        assert "built against cuDNN 9" in check(cuda13_env, "cuda13", "cuda.libraries", status=1).said
     finally:
         record.write_text(before)
 

@@ -9,6 +9,7 @@ import time
 import pytest
 
 import support
+from current import PYTHON, RELEASE
 from support import feedstock
 from tiny_packages import packed, unpacked
 
@@ -87,8 +88,8 @@ def test_a_killed_publisher_loses_nothing(batch, tmp_path, moment):
 def test_conda_updates_from_one_release_to_the_next_over_http(tmp_path):
     served, prefix = tmp_path / "served", tmp_path / "env"
     with support.serving(served) as url:
-        for release, words in (("0.10.2", ("create", "python=3.12", "jax")), ("0.12.1", ("update", "jax"))):
-            feedstock("build", "cpu", "--release", release, "--python", "3.12", "--output", tmp_path / release)
+        for release, words in (("0.10.2", ("create", f"python={PYTHON}", "jax")), (RELEASE, ("update", "jax"))):
+            feedstock("build", "cpu", "--release", release, "--python", PYTHON, "--output", tmp_path / release)
             feedstock("publish", served, "--from", tmp_path / release)
             support.conda(*words, "-y", "-p", prefix, *support.channels(url), CONDA_LOCAL_REPODATA_TTL="0")
             assert support.installed(prefix)["jaxlib"]["url"].startswith(url)

@@ -9,15 +9,18 @@ import pytest
 import yaml
 
 import support
-from jaxlib_feedstock import ROOT, generated, tools, variants
-from jaxlib_recipe import locks, rows
+from current import CPU as CPU_ROW
+from current import RELEASE, ROWS
+from jaxlib_feedstock import ROOT
+from jaxlib_feedstock.rendering import generated, variants
+from jaxlib_feedstock.toolenvs import tools
+from jaxlib_recipe import resolved, rows
 
-ROWS = rows.matrix(locks.load_all().values())
 CONFIGS = dict(zip(variants.config_names(ROWS), ROWS, strict=True))
 
 
-def render(recipe, result, *configs):
-    environment = support.conda_tools().environ(PYTHONPATH=str(tools.WORKERS))
+def render(recipe, result, *configs, **variables):
+    environment = support.conda_tools().environ(PYTHONPATH=str(tools.WORKERS), **variables)
     script = (support.conda_tools().program("python"), "-B", ROOT / "tests/render_outputs.py")
     support.run(*script, recipe, result, *configs, env=environment)
     return json.loads(result.read_bytes())
@@ -50,7 +53,7 @@ def test_no_two_rows_write_one_name_with_different_content(rendered):
 
 
 def test_that_test_notices_a_collision(checkout, tmp_path):
-    support.edit(checkout / "recipe/meta.yaml", '"origin" if origin == "wheel" else row_keys', '"origin"')
+    support.edit(checkout / "recipe/meta.yaml", "hashed_on(row.core.hashed_on)", 'hashed_on(["python", "origin"])')
     configs = [name for name, row in CONFIGS.items() if re.match("linux-64 (cpu|cuda12).* source", str(row))]
     found = render(checkout / "recipe", tmp_path / "result", *(ROOT / f".ci_support/{name}.yaml" for name in configs))
     assert any("jaxlib-core" in name for name in collisions(found))
@@ -69,16 +72,22 @@ def test_each_row_has_the_designed_packages_and_build_strings(rendered):
 def test_the_wheel_rows_store_each_large_binary_once(rendered):
     ours = [rendered[name] for name, row in CONFIGS.items() if (row.platform, row.origin) == ("linux-64", "wheel")]
     files = {output["file"] for outputs in ours for output in outputs}
-    assert sum("jaxlib-core-0.12.1" in file for file in files) == 3
+    assert sum(f"jaxlib-core-{RELEASE}-" in file for file in files) == len(CPU_ROW.pythons)
     assert sum("jax-cuda13-pjrt" in file for file in files) == 1
 
 
-def test_free_threaded_python_renders_once_a_lock_has_it(checkout, tmp_path):
+def test_free_threaded_python_renders_once_a_lock_has_it_and_jaxlib_pythons_chooses(checkout, tmp_path):
     lock = replace(ROWS[0].lock, pythons=["3.14", "3.14t"])
-    (checkout / f"recipe/releases/{lock.version}.yaml").write_text(lock.text())
+    (checkout / f"recipe/resolved/{lock.version}.json").write_text(resolved.text(lock))
     (tmp_path / "row.yaml").write_text(yaml.safe_dump(variants.for_row(rows.matrix([lock])[0])))
-    outputs = render(checkout / "recipe", tmp_path / "result", tmp_path / "row.yaml")["row"]
-    assert sorted(o["build"].split("_")[1] for o in outputs if o["name"] == "jaxlib") == ["py314", "py314t"]
+    for chosen, tags in (("", ["py314", "py314t"]), ("3.14t", ["py314t"]), ("3.13, 3.14", ["py314"])):
+        outputs = render(checkout / "recipe", tmp_path / "result", tmp_path / "row.yaml", JAXLIB_PYTHONS=chosen)["row"]
+        assert sorted(o["build"].split("_")[1] for o in outputs if o["name"] == "jaxlib") == tags
+
+
+def test_no_template_joins_or_splits():
+    for name in ("meta.yaml", "row.jinja"):
+        assert not re.search(r"\b(join|split)\(", (ROOT / "recipe" / name).read_text())
 
 
 def test_ci_has_one_job_per_row_and_only_source_rows_need_own_runners():

@@ -5,12 +5,14 @@ from fnmatch import fnmatch
 
 import pytest
 
+import mock_channel
 import support
-from jaxlib_recipe.locks import version_key
+from current import PYTHON, RELEASE, ROCM_RELEASE
+from jaxlib_doctor.installation import version_key
 
 
 def solved(channel, driver, *specs):
-    words = ("create", "--dry-run", "--json", "-n", "solved", *support.channels(channel), "python=3.12", *specs)
+    words = ("create", "--dry-run", "--json", "-n", "solved", *support.channels(channel), f"python={PYTHON}", *specs)
     links = json.loads(support.conda(*words, CONDA_OVERRIDE_CUDA=driver).stdout)["actions"]["LINK"]
     return {link["name"]: link for link in links}
 
@@ -49,9 +51,9 @@ def test_choice(channel, driver, spec, build):
 @pytest.mark.parametrize(
     ("driver", "specs"),
     [
-        ("", ["jaxlib=0.12.1", "jax=0.12.0"]),
-        ("13.1", ["jaxlib=0.12.0", "jax-cuda13-plugin"]),
-        ("12.9", ["jaxlib=0.12.1=cuda13*"]),
+        ("", [f"jaxlib=={RELEASE}", f"jax<{RELEASE}"]),
+        ("13.1", [f"jaxlib<{RELEASE}", f"jax-cuda13-plugin=={RELEASE}"]),
+        ("12.9", [f"jaxlib={RELEASE}=cuda13*"]),
     ],
 )
 def test_mixtures_cannot_be_solved(channel, driver, specs):
@@ -63,14 +65,20 @@ def test_mixtures_cannot_be_solved(channel, driver, specs):
 def test_conda_installs_cuda12_with_no_driver_and_it_computes(channel, tmp_path):
     prefix = tmp_path / "env"
     words = ("-y", "-p", prefix, *support.channels(channel))
-    support.conda("create", *words, "python=3.12")
+    support.conda("create", *words, f"python={PYTHON}")
     support.conda("install", *words, "jaxlib=*=cuda12*", "jax", CONDA_OVERRIDE_CUDA="12.9")
     assert not [name for name in support.installed(prefix) if "-dev" in name]
     support.in_environment(prefix, "jaxlib-doctor", "--no-device")
     assert "pypi" not in support.conda("list", "-p", prefix).stdout
 
 
-@pytest.mark.sweep
-def test_rocm_is_not_taken_unasked_at_an_equal_version(tmp_path):
-    support.feedstock("build", "cpu", "rocm7", "--release=0.12.0", "--python=3.12", "--no-test", "--output", tmp_path)
-    assert solved(tmp_path, "", "jax")["jaxlib"]["build_string"].startswith("cpu_")
+@pytest.mark.parametrize(("tracked", "build"), [(True, "cpu_"), (False, "rocm7_")])
+def test_only_track_features_keeps_a_newer_rocm_from_being_taken_unasked(channel, tmp_path, tracked, build):
+    records = mock_channel.records_of(channel)
+    newer = [mock_channel.at_version(one, ROCM_RELEASE, "99.0") for one in records if one["version"] == ROCM_RELEASE]
+    newer = [one for one in newer if one["name"] != "jaxlib" or one["build"].startswith("rocm")]
+    if not tracked:
+        newer = [{key: value for key, value in one.items() if key != "track_features"} for one in newer]
+    assert solved(mock_channel.write(tmp_path, records + newer), "", "jaxlib")["jaxlib"]["build_string"].startswith(
+        build
+    )

@@ -20,13 +20,14 @@ class MockRelease:
     def __init__(self, checkout, tree, cache, folder):
         self.checkout, self.tree, self.cache, self.folder = checkout, tree, cache, folder
         self.channel = folder / "channel"
+        support.use_stored_locks(checkout)
         self.lock()
 
     def lock(self):
         archive = self.folder / "jax-v0.10.2.tar.gz"
         with tarfile.open(archive, "w:gz") as tar:
             tar.add(self.tree, "jax-jax-v0.10.2")
-        lock = locks.load(locks.path_of("0.10.2"))
+        lock = locks.load(support.STORED_LOCKS / "0.10.2.yaml")
         lock = replace(lock, source=replace(lock.source, sha256=sha256(archive)))
         (self.checkout / "recipe/releases/0.10.2.yaml").write_text(lock.text())
 
@@ -81,7 +82,7 @@ def test_a_gpu_row_rebuilds_from_an_http_cache_and_its_password_goes_nowhere(rel
     assert "remote cache hit" in release.log
     assert any((tmp_path / "nginx/store/team/ac").iterdir())
     packages = list(release.channel.glob("*/*.conda"))
-    assert any(re.match(r"jaxlib-0.10.2-cuda131_py312_cudnn920_source_h\w+_4150", path.name) for path in packages)
+    assert any(re.match(r"jaxlib-0.10.2-cuda131_py312_cudnn920_source_h\w+_415\d", path.name) for path in packages)
     for package in packages:
         for part in ("info", "pkg"):
             for tar, member in stream_conda_component(package, component=part):

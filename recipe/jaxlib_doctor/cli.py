@@ -8,14 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 
-from . import cuda, general, probes, rocm
+from . import general, probes, vendors
 from .installation import Installation
-from .machine import Machine, lacks_avx
+from .machine import lacks_avx
 from .report import Check
 
 
 def diagnose(installation: Installation, *, device: bool, root: Path = Path("/")) -> Iterator[Check]:
-    backend = installation.backend
+    known = vendors.load(root)
+    vendor = vendors.of(installation.backend, known)
     avx = general.avx(installation, lacking=lacks_avx(root))
     can_import = avx.status == "ok"
     yield avx
@@ -23,30 +24,14 @@ def diagnose(installation: Installation, *, device: bool, root: Path = Path("/")
     yield general.versions(installation, sys.path)
 
     with ThreadPoolExecutor() as pool:
-        on_cpu = {"JAX_PLATFORMS": "cpu"}
-        env = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false", **({} if device else on_cpu)}
-        computed = pool.submit(probes.ask, "compute", env=env) if can_import else None
-        machine = Machine.inspect(root) if device else None
-        yield general.variant(installation, machine) if machine else Check("variant", "skip", "--no-device")
-        yield general.visibility(installation, machine)
-        if backend["vendor"] == "cuda":
-            if machine:
-                yield cuda.driver(installation, machine)
-                yield cuda.gpu(installation, machine)
-            yield cuda.shadowing(installation)
-            yield cuda.tools(installation)
-            yield cuda.known_faults(installation, machine)
-            if can_import:
-                loaded = probes.ask("libraries", backend["name"], *backend["sonames"], env=on_cpu)
-                yield cuda.libraries(installation, loaded)
-        if backend["vendor"] == "rocm":
-            yield rocm.libraries(installation)
-            yield rocm.version(installation)
-            if machine:
-                yield rocm.device(machine)
-                yield rocm.gpu(installation, machine)
+        env = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false", **({} if device else {"JAX_PLATFORMS": "cpu"})}
+        computed = pool.submit(probes.ask, probes.compute, env) if can_import else None
+        yield general.variant(installation, known) if device else Check("variant", "skip", "--no-device")
+        yield general.visibility(installation, vendor, device=device)
+        yield from vendor.checks(installation, device=device, can_import=can_import)
         if computed:
-            yield general.computation(installation, computed.result(), expect_gpu=device and bool(backend["vendor"]))
+            expect_gpu = device and bool(installation.plugin_name)
+            yield general.computation(installation, computed.result(), expect_gpu=expect_gpu)
         else:
             yield Check("computation", "skip", "importing jaxlib would crash on this CPU")
 
@@ -56,10 +41,9 @@ def main() -> int:
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
     parser.add_argument("--no-device", action="store_true", help="leave out the checks that need hardware")
     args = parser.parse_args()
-    backends = json.loads(Path(__file__).with_name("backends.json").read_bytes())
     checks = []
     try:
-        for check in diagnose(Installation.read(Path(sys.base_prefix), backends), device=not args.no_device):
+        for check in diagnose(Installation.read(Path(sys.base_prefix)), device=not args.no_device):
             checks.append(check)
             if not args.json:
                 print(check, flush=True)

@@ -2,20 +2,20 @@
 
 import os
 import re
+from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
-from typing import Any
 
-from . import cuda
 from .installation import Installation, install_command, version_key
-from .machine import Machine
-from .report import Check
+from .probes import Computation, NoAnswer
+from .report import Check, Status
+from .vendors import Vendor
 
 _JAX_PROJECT = re.compile(r"jax|jaxlib|jax-\w+-(plugin|pjrt)")
 
 
 def avx(installation: Installation, *, lacking: bool) -> Check:
-    if lacking and installation.facts("jaxlib-core").get("cpu_baseline", "avx") == "avx":
+    if lacking and installation.core.cpu_baseline == "avx":
         fix = "build the feedstock's source origin: scripts/feedstock build cpu --origin source --cpu-baseline none"
         return Check("avx", "fail", "this CPU has no AVX, and this jaxlib needs it", fix)
     return Check("avx", "ok", "this CPU can run this build")
@@ -52,49 +52,40 @@ def versions(installation: Installation, search_path: list[str]) -> Check:
     return Check("versions", "ok", detail)
 
 
-def variant(installation: Installation, machine: Machine) -> Check:
+def variant(installation: Installation, vendors: Mapping[str, Vendor]) -> Check:
     """Which build fits this machine?"""
     installed = installation.backend
-    fitting = cuda.best_backend(installation, machine)
-    if not fitting and machine.amd_gpus:
-        rocm = [row for row in installation.backends.values() if row["vendor"] == "rocm"]
-        fitting = installed if installed in rocm else rocm[0]
-    if fitting and fitting["vendor"] != installed["vendor"]:
-        gpu = machine.nvidia_gpus[0].name if fitting["vendor"] == "cuda" else machine.amd_gpus[0]
-        detail = f"this machine has a GPU ({gpu}), and the {installed['name']} build is installed"
-        if not installation.records.get("jaxlib", {}).get("subdir", "linux").startswith("linux"):
+    fits = ((name, fit) for name, vendor in vendors.items() if (fit := vendor.fit(installed)))
+    vendor_name, fit = next(fits, ("", None))
+    if fit and vendor_name != installed.vendor:
+        detail = f"this machine has a GPU ({fit.device}), and the {installed.name} build is installed"
+        if "jaxlib" in installation.records and not installation.records["jaxlib"].subdir.startswith("linux"):
             return Check("variant", "warn", detail, "GPU builds exist for Linux only; on Windows, use WSL 2")
-        return Check("variant", "fail", detail, install_command(fitting))
-    if not fitting and not installed["vendor"] and (machine.nvidia_card or machine.nvidia_gpus):
-        return Check(
-            "variant", "warn", "there is an NVIDIA GPU, and no driver that a CUDA build can use", cuda.NEW_DRIVER
-        )
-    return Check("variant", "ok", f"{installed['name']} is installed; {(fitting or {'name': 'cpu'})['name']} fits here")
+        return Check("variant", "fail", detail, install_command(fit.backend))
+    if not fit and not installation.plugin_name:
+        for warning in filter(None, (vendor.unusable_device() for vendor in vendors.values())):
+            return warning
+    return Check("variant", "ok", f"{installed.name} is installed; {fit.backend if fit else 'cpu'} fits here")
 
 
-def visibility(installation: Installation, machine: Machine | None) -> Check:
-    vendor = installation.backend["vendor"]
+def visibility(installation: Installation, vendor: Vendor, *, device: bool) -> Check:
+    status: Status = "fail" if device else "warn"
     for name in ("JAX_PLATFORMS", "JAX_PLATFORM_NAME"):
         first = os.environ.get(name, "").split(",")[0]
-        if vendor and first not in ("", vendor, "gpu"):
-            status: Any = "fail" if machine else "warn"
+        if installation.plugin_name and first not in ("", installation.backend.vendor, "gpu"):
             return Check("visibility", status, f"{name}={os.environ[name]} keeps JAX off the GPU", f"unset {name}")
-    for name in {"cuda": ["CUDA_VISIBLE_DEVICES"], "rocm": ["HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"]}.get(
-        vendor, ()
-    ):
-        none_left = vendor == "cuda" and machine and machine.nvidia_gpus and not machine.visible_nvidia_gpus
-        if name in os.environ and (none_left or os.environ[name].strip() in ("", "-1")):
-            status = "fail" if machine else "warn"
+    for name in vendor.hiding_variables:
+        if name in os.environ and (os.environ[name].strip() in ("", "-1") or (device and vendor.all_hidden())):
             return Check("visibility", status, f"{name}='{os.environ[name]}' hides every GPU", f"unset {name}")
     return Check("visibility", "ok", "no environment variable hides a GPU")
 
 
-def computation(installation: Installation, answer: dict[str, Any], *, expect_gpu: bool) -> Check:
+def computation(installation: Installation, answer: Computation | NoAnswer, *, expect_gpu: bool) -> Check:
     fix = f"fix what failed above; if nothing did, {installation.reinstall_command()}"
-    if "error" in answer:
-        return Check("computation", "fail", f"JAX did not compute: {answer['error']}", fix)
-    if not answer["right"]:
-        return Check("computation", "fail", f"a matmul on {answer['device']} gave the wrong value", fix)
-    if expect_gpu and answer["backend"] == "cpu":
+    if isinstance(answer, NoAnswer):
+        return Check("computation", "fail", f"JAX did not compute: {answer.reason}", fix)
+    if not answer.right:
+        return Check("computation", "fail", f"a matmul on {answer.device} gave the wrong value", fix)
+    if expect_gpu and answer.backend == "cpu":
         return Check("computation", "fail", "JAX computes, but on the CPU", fix)
-    return Check("computation", "ok", f"a jitted matmul gave the right value on {answer['device']}")
+    return Check("computation", "ok", f"a jitted matmul gave the right value on {answer.device}")

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Status = Literal["ok", "warn", "fail", "skip"]
+
 
 @dataclass(frozen=True)
 class Check:
     name: str
-    status: Literal["ok", "warn", "fail", "skip"]
+    status: Status
     detail: str
     fix: str | None = None
 

@@ -6,6 +6,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+_LITTER_ENDS = (
+    "~",
+    ".bak",
+    ".orig",
+    ".rej",
+    ".swo",
+    ".swp",
+    ".DS_Store",
+    "Thumbs.db",
+    "__pycache__",
+    ".ipynb_checkpoints",
+)
+
 
 def cache_dir() -> Path:
     """Where tools, wheels and unfinished builds are kept. Deleting it loses nothing but time."""
@@ -26,12 +39,29 @@ def digest(*texts: str) -> str:
 
 
 def files_under(root: Path) -> list[Path]:
-    """Every file and symlink, in a fixed order, less git's and Python's own."""
+    """Every file, and every symlink to one, in a fixed order."""
+    return sorted(Path(folder, name) for folder, _, names in os.walk(root) for name in names)
+
+
+def is_litter(name: str) -> bool:
+    """What editors, file managers, merges and Python leave beside the files that people write."""
+    return name.startswith((".#", "._", "#", "~$")) or name.endswith(_LITTER_ENDS)
+
+
+def source_files(root: Path) -> list[Path]:
+    """The files that people wrote, in a fixed order."""
     found = []
     for folder, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if name not in (".git", "__pycache__")]
-        found += [Path(folder, name) for name in names if name != ".git"]
+        folders[:] = [name for name in folders if name != ".git" and not is_litter(name)]
+        found += [Path(folder, name) for name in names if name != ".git" and not is_litter(name)]
     return sorted(found)
+
+
+def copy_sources(root: Path, target: Path) -> None:
+    for path in source_files(root):
+        copy = target / path.relative_to(root)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(path.read_bytes())
 
 
 def tree_digest(root: Path) -> str:
@@ -39,7 +69,7 @@ def tree_digest(root: Path) -> str:
     return digest(
         *(
             f"{path.relative_to(root).as_posix()} {sha256(path) if path.exists() else path.readlink()}"
-            for path in files_under(root)
+            for path in source_files(root)
         )
     )
 

@@ -5,13 +5,16 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import yaml
+from packaging.version import Version
 
-from . import RECIPE, yamlfile
+from . import RECIPE, schema, yamlfile
 from .errors import FeedstockError
+from .files import is_litter
 
 FORMAT = 1
 ANY = "any"  # stands for the platform or the Python of a wheel that serves them all
 RELEASES = RECIPE / "releases"
+ARCHIVES = "https://github.com/jax-ml/jax/archive/refs/tags"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +25,7 @@ class Wheel:
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[\w.+-]+\.whl", self.file) or not re.fullmatch(r"[0-9a-f]{64}", self.sha256):
-            raise ValueError(f"bad file name or sha256 for {self.file!r}")
+            raise ValueError(f"has a bad file name or sha256 for {self.file!r}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +56,10 @@ class Source:
     sha256: str
     bazel: str
 
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[0-9a-f]{64}", self.sha256) or not re.fullmatch(r"\d+\.\d+\.\d+", self.bazel):
+            raise ValueError("needs a sha256, and Bazel's version as X.Y.Z")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Lock:
@@ -62,6 +69,13 @@ class Lock:
     toolkits: dict[str, Toolkit]
     projects: dict[str, Project]
 
+    def __post_init__(self) -> None:
+        if missing := [name for name in ("jax", "jaxlib") if name not in self.projects]:
+            raise ValueError(f"lacks {missing[0]} under projects")
+        if wrong := [python for python in self.pythons if not re.fullmatch(r"3\.\d\dt?", python)]:
+            raise ValueError(f"has '{wrong[0]}' under pythons")
+        Version(self.version)
+
     def wheel(self, project: str, platform: str, python: str) -> Wheel | None:
         return self.projects[project].wheel(platform, python) if project in self.projects else None
 
@@ -70,9 +84,13 @@ class Lock:
         return f"# Written by `scripts/feedstock bump`.\n{body}"
 
 
-def version_key(version: str) -> tuple[int, ...]:
-    """Orders dotted numbers: releases, Pythons and cuDNN levels."""
-    return tuple(int(part) for part in re.findall(r"\d+", version))
+def archive_name(release: str) -> str:
+    return f"jax-v{release}.tar.gz"
+
+
+def bazel_spec(wanted: str) -> str:
+    """The Bazels that can build a tree whose .bazelversion is `wanted`."""
+    return f"bazel >={wanted},{Version(wanted).major}.*"
 
 
 def path_of(version: str) -> Path:
@@ -83,27 +101,18 @@ def load(path: Path) -> Lock:
     data = yamlfile.load(path)
     if (found := data.pop("format", None)) != FORMAT:
         raise FeedstockError(f"{path} has format {found!r}, and this feedstock reads {FORMAT}. Update the feedstock.")
-    try:
-        for project in data["projects"].values():
-            for wheels in project["wheels"].values():
-                wheels.update({python: Wheel(**wheel) for python, wheel in wheels.items()})
-        lock = Lock(
-            version=data["version"],
-            pythons=list(data["pythons"]),
-            source=Source(**data["source"]) if data["source"] else None,
-            toolkits={name: Toolkit(**values) for name, values in data["toolkits"].items()},
-            projects={name: Project(**values) for name, values in data["projects"].items()},
-        )
-        if lock.version != path.stem:
-            raise ValueError(f"it locks {lock.version}")
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
-        raise FeedstockError(
-            f"{path} is damaged ({error}). Restore it from git, or delete it and run `bump {path.stem}`."
-        ) from error
+    place = schema.Place(path, f"It is damaged. Restore it from git, or delete it and run `bump {path.stem}`.")
+    lock = schema.read(Lock, data, place)
+    if lock.version != path.stem:
+        raise FeedstockError(f"{path} locks {lock.version}. Name it {lock.version}.yaml, or move it out of the folder.")
+    for name, toolkit in lock.toolkits.items():
+        for key, version in (*toolkit.pins.items(), *toolkit.cudnn.items()):
+            if not re.fullmatch(r"\d+(\.\d+)*", version):
+                raise (place / "toolkits" / name).error(f"gives {key} the version '{version}'")
     return lock
 
 
 def load_all() -> dict[str, Lock]:
     """Every lock by version, newest first."""
-    paths = sorted(RELEASES.glob("*.yaml"), key=lambda path: version_key(path.stem), reverse=True)
-    return {path.stem: load(path) for path in paths}
+    found = [load(path) for path in RELEASES.glob("*.yaml") if not is_litter(path.name)]
+    return {lock.version: lock for lock in sorted(found, key=lambda lock: Version(lock.version), reverse=True)}

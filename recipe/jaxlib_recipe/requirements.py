@@ -21,16 +21,26 @@ _ENVIRONMENTS = [
 ]
 
 
+def uploads_of(release: str) -> SpecifierSet:
+    """A release, and the .postN under which a vendor uploads it again."""
+    return SpecifierSet(f">={release},<={release}.post9999")
+
+
 def dependencies(metadata: bytes, extra: str = "") -> dict[str, SpecifierSet]:
-    """Third-party projects by normalised name. JAX's own projects are left to the recipe's exact pins."""
+    """Third-party projects. Those that the feedstock packages are left to the recipe's exact pins."""
     ours = {"jax", *(project for backend in catalog().backends.values() for project in backend.projects)}
+    return {name: specifiers for name, specifiers in required(metadata, extra).items() if name not in ours}
+
+
+def required(metadata: bytes, extra: str) -> dict[str, SpecifierSet]:
+    """By normalised name."""
     found: dict[str, SpecifierSet] = {}
     for line in parse_email(metadata)[0].get("requires_dist", ()):
         if "extra ==" in line and (not extra or extra not in line):
             continue  # jax has hundreds of these
         requirement = Requirement(line)
         name, marker = canonicalize_name(requirement.name), requirement.marker
-        if name not in ours and (not marker or any(marker.evaluate(env | {"extra": extra}) for env in _ENVIRONMENTS)):
+        if not marker or any(marker.evaluate(env | {"extra": extra}) for env in _ENVIRONMENTS):
             found[name] = found.get(name, SpecifierSet()) & requirement.specifier
     return found
 

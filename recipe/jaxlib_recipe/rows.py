@@ -1,15 +1,33 @@
 """The matrix: each row builds the newest release whose inputs are all locked."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self, get_args
+
+from packaging.version import Version
 
 from . import locks
-from .backends import Backend, catalog
+from .backends import Platform, catalog
 from .errors import FeedstockError
 from .locks import Lock, Wheel
+from .vendors.base import Backend, Origin
 
 NO_CUDNN = "none"  # the variant key cudnn_level of a row with no cuDNN
 DEFAULT_ID = "default"  # the variant key bazel_settings when no setting changes the binaries
+
+
+class Slot(NamedTuple):
+    """A place in the matrix, whichever release fills it."""
+
+    platform: str
+    backend: str
+    cudnn: str | None
+    origin: Origin
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.platform, self.backend, self.cudnn and f"cudnn{self.cudnn}", self.origin)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,61 +35,81 @@ class Row:
     platform: str
     backend: Backend
     cudnn: str | None
-    origin: str
+    origin: Origin
     lock: Lock
     pythons: tuple[str, ...]
 
     @property
-    def slot(self) -> str:
-        """The row's place in the matrix, whichever release fills it."""
-        return " ".join(
-            filter(None, (self.platform, self.backend.name, self.cudnn and f"cudnn{self.cudnn}", self.origin))
-        )
+    def slot(self) -> Slot:
+        return Slot(self.platform, self.backend.name, self.cudnn, self.origin)
 
     def __str__(self) -> str:
         return f"{self.slot} {self.lock.version}"
 
+    @property
+    def system(self) -> Platform:
+        return catalog().platforms[self.platform]
+
+    @property
+    def cudnn_tag(self) -> str:
+        """As in a build string."""
+        return f"_cudnn{self.cudnn.replace('.', '')}" if self.cudnn else ""
+
     def locked_wheels(self) -> list[Wheel]:
-        """What the row takes from the index. `jax` is pure Python, so both origins take it from there."""
-        projects = ("jax", *self.backend.projects) if self.origin == "wheel" else ("jax",)
-        found = (self.lock.wheel(name, self.platform, python) for name in projects for python in self.pythons)
+        found = (self.lock.wheel(name, self.platform, py) for name in _fetched(self.slot) for py in self.pythons)
         return list(dict.fromkeys(wheel for wheel in found if wheel))
 
+    @staticmethod
+    def from_environment() -> "Row":
+        """The row that meta.yaml names, less the Pythons that JAXLIB_PYTHONS leaves out."""
+        env = os.environ
+        named = (env["JAXLIB_PLATFORM"], env["JAXLIB_BACKEND"], env["JAXLIB_CUDNN_LEVEL"], env["JAXLIB_ORIGIN"])
+        for row in matrix([locks.load(locks.path_of(env["JAXLIB_RELEASE"]))]):
+            if (row.platform, row.backend.name, row.cudnn or NO_CUDNN, row.origin) == named:
+                return row.narrowed(env.get("JAXLIB_PYTHONS", ""))
+        raise FeedstockError(
+            f"The lock of {env['JAXLIB_RELEASE']} lacks inputs for {' '.join(named)}. Run `scripts/feedstock rerender`."
+        )
 
-def row_in(lock: Lock, platform: str, backend: Backend, cudnn: str | None, origin: str) -> Row | None:
+    def narrowed(self, chosen: str) -> Self:
+        """`chosen` is JAXLIB_PYTHONS. One setting may serve several rows, and name Pythons that this one lacks."""
+        words = re.split(r"[\s,;]+", chosen.strip(" \t\r\n,;"))
+        if words == [""]:
+            return self
+        pythons = tuple(python for python in self.pythons if python in words)
+        if not pythons or not all(re.fullmatch(r"3\.\d\dt?", word) for word in words):
+            raise FeedstockError(f"JAXLIB_PYTHONS is {chosen!r}. Valid for {self}: {', '.join(self.pythons)}.")
+        return replace(self, pythons=pythons)
+
+
+def _fetched(slot: Slot) -> tuple[str, ...]:
+    """The projects that come as upstream's wheels. `jax` is pure Python, so it does for both origins."""
+    return ("jax", *catalog().backends[slot.backend].projects) if slot.origin == "wheel" else ("jax",)
+
+
+def slots() -> Iterator[Slot]:
+    for origin in get_args(Origin):
+        for platform in catalog().platforms:
+            for backend in catalog().backends.values():
+                if platform in backend.rows.get(origin, ()):
+                    yield from (Slot(platform, backend.name, cudnn, origin) for cudnn in backend.levels or (None,))
+
+
+def row_in(lock: Lock, slot: Slot) -> Row | None:
     """The row as `lock` would fill it, or None if an input is not locked."""
-    if cudnn and (backend.name not in lock.toolkits or cudnn not in lock.toolkits[backend.name].cudnn):
+    platform, name, cudnn, origin = slot
+    if cudnn and (name not in lock.toolkits or cudnn not in lock.toolkits[name].cudnn):
         return None
-    if origin == "source" and not (lock.source and "jaxlib" in lock.projects):
+    if origin == "source" and not lock.source:
         return None
-    needed = ("jax", *backend.projects) if origin == "wheel" else ("jax",)
-    pythons = tuple(py for py in lock.pythons if all(lock.wheel(name, platform, py) for name in needed))
+    pythons = tuple(py for py in lock.pythons if all(lock.wheel(project, platform, py) for project in _fetched(slot)))
     if not pythons:
         return None
+    backend = catalog().backends[name]
     return Row(platform=platform, backend=backend, cudnn=cudnn, origin=origin, lock=lock, pythons=pythons)
 
 
 def matrix(candidates: Iterable[Lock]) -> list[Row]:
-    newest_first = sorted(candidates, key=lambda lock: locks.version_key(lock.version), reverse=True)
-    rows = []
-    for origin in ("wheel", "source"):
-        for platform in catalog().platforms:
-            for backend in catalog().backends.values():
-                if platform not in backend.rows.get(origin, ()):
-                    continue
-                levels: list[str | None] = [*backend.cudnn] or [None]
-                for cudnn in levels:
-                    filled = (row_in(lock, platform, backend, cudnn, origin) for lock in newest_first)
-                    if row := next(filter(None, filled), None):
-                        rows.append(row)
-    return rows
-
-
-def parse(text: str) -> Row:
-    """The row that meta.yaml names in JAXLIB_ROW."""
-    platform, backend, cudnn, origin, version = text.split(",")
-    lock = locks.load(locks.path_of(version))
-    row = row_in(lock, platform, catalog().backends[backend], None if cudnn == NO_CUDNN else cudnn, origin)
-    if row is None:
-        raise FeedstockError(f"The lock of {version} lacks inputs for {text}. Run `scripts/feedstock rerender`.")
-    return row
+    newest_first = sorted(candidates, key=lambda lock: Version(lock.version), reverse=True)
+    filled = (next(filter(None, (row_in(lock, slot) for lock in newest_first)), None) for slot in slots())
+    return [row for row in filled if row]

@@ -59,7 +59,7 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("--origin", type=_word, choices=("wheel", "source"), default="wheel")
     sub.add_argument("--release", type=_word, metavar="V", help="a locked release; default: each row's newest")
     sub.add_argument("--output", type=_path, metavar="DIR", default="build_artifacts")
-    sub.add_argument("--builder", type=_word, choices=("conda-build", "boa"), default="conda-build")
+    sub.add_argument("--builder", type=_word, choices=("conda-build", "plain", "boa"), default="conda-build")
     sub.add_argument("--no-test", action="store_true", help="leave out the recipe's tests; the audit still runs")
     sub.add_argument("--dry-run", action="store_true", help="print what would be done")
     _add_bazel_options(sub)

@@ -10,6 +10,7 @@ from jaxlib_recipe import locks
 from jaxlib_recipe.backends import catalog
 from jaxlib_recipe.errors import UsageError
 from jaxlib_recipe.rows import Row, matrix
+from jaxlib_recipe.vendors.base import Origin
 
 
 def this_platform() -> str:
@@ -32,7 +33,7 @@ def select(
     backends: Sequence[str],
     *,
     platform: str | None = None,
-    origin: str = "wheel",
+    origin: Origin = "wheel",
     release: str | None = None,
     cudnn: str | None = None,
     pythons: Sequence[str] = (),

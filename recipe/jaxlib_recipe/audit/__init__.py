@@ -1,4 +1,4 @@
-"""Read-only checks of an unpacked conda package. The rules are in policy.yaml and ../backends.yaml."""
+"""Read-only checks of an unpacked conda package. Their data is in policy.yaml and in each vendor's module."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -4,10 +4,12 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from packaging.version import Version
+
 from ..backends import catalog
 from ..binaries import Binary
-from ..locks import version_key
-from .package import Package, at_least, policy
+from .package import Package
+from .policy import policy
 
 
 def architecture(package: Package) -> Iterator[str]:
@@ -27,8 +29,9 @@ def _folders(path: str, binary: Binary) -> dict[str, str]:
 
 
 def _dlopened(package: Package, path: str) -> list[str]:
-    rule = policy()["dlopened"]
-    markers = rule["markers"] if re.fullmatch(rule["in_files"], path) else {}
+    """In a vendor's files, what gives a library away is the name of a function that is looked up in it."""
+    backends = [backend for backend in catalog().backends.values() if backend.vendor in path]
+    markers = {name: soname for backend in backends for name, soname in backend.audit_rules.dlopened.items()}
     return [markers[found] for found in package.mentions(path, markers)]
 
 
@@ -42,7 +45,7 @@ def rpath(package: Package) -> Iterator[str]:
                 yield f"{path} searches '{entry}', which is not relative to the file"
             elif folder.split("/")[0] == "..":
                 yield f"{path} searches {entry}, which is outside the prefix"
-            elif re.fullmatch(policy()["rpath_leftovers"], entry):
+            elif re.search(policy().rpath_leftovers, entry):
                 yield f"{path} searches {entry}, a leftover of the wheel's build"
         if binary.runpath:
             yield f"{path} has DT_RUNPATH, which LD_LIBRARY_PATH overrides; it needs DT_RPATH"
@@ -53,14 +56,14 @@ def sonames(package: Package) -> Iterator[str]:
         folders = _folders(path, binary).values()
         for soname in (*binary.needed, *_dlopened(package, path)):
             how = "links" if soname in binary.needed else "opens"
-            if re.fullmatch(policy()["system"], soname) or (package.backend and package.backend.is_external(soname)):
+            if re.fullmatch(policy().system, soname) or (package.backend and package.backend.is_external(soname)):
                 continue
             if own := [file for file in package.files if posixpath.basename(file) == soname]:
                 if not any(posixpath.dirname(file) in folders for file in own):
                     yield f"{path} {how} {own[0]}, and its RPATH does not lead there"
                 continue
-            providers: list[str] = next((v for k, v in policy()["providers"].items() if re.fullmatch(k, soname)), [])
-            if re.fullmatch(policy()["must_be_static"], soname):
+            providers = next((v for k, v in policy().providers.items() if re.fullmatch(k, soname)), ())
+            if re.fullmatch(policy().must_be_static, soname):
                 yield f"{path} {how} a shared abseil, gRPC or protobuf, which aborts beside a second copy"
             elif how == "links" and soname.endswith(".so"):
                 yield f"{path} links the unversioned {soname}, which only a -dev package has"
@@ -80,12 +83,12 @@ def symbol_versions(package: Package) -> Iterator[str]:
     for path, binary in package.binaries.items():
         needs: dict[str, list[str]] = {}
         for name in binary.symbol_versions:
-            if match := re.fullmatch(r"(GLIBC|MACOS)_([\d.]+)", name):
+            if match := re.fullmatch(r"(GLIBC|MACOS)_(\d+(?:\.\d+)*)", name):
                 needs.setdefault({"GLIBC": "__glibc", "MACOS": "__osx"}[match[1]], []).append(match[2])
-            elif name in policy()["libstdcxx"]:
+            elif name in policy().libstdcxx:
                 provider = "libstdcxx-ng" if "libstdcxx-ng" in package.depends else "libstdcxx"
-                needs.setdefault(provider, []).append(policy()["libstdcxx"][name])
+                needs.setdefault(provider, []).append(policy().libstdcxx[name])
         for dependency, versions in needs.items():
-            newest = max(versions, key=version_key)
-            if not at_least(package.floor(dependency), version_key(newest)):
+            newest = max(versions, key=Version)
+            if package.admits_older(dependency, newest):
                 yield f"{path} needs {dependency} >={newest}, and the package allows an older one"

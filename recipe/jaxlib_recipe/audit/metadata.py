@@ -5,11 +5,10 @@ import re
 from collections.abc import Iterator
 
 from ..backends import catalog
-from ..locks import version_key
 from ..requirements import conda_spec, dependencies
-from .package import Package, at_least, floor_of, policy
-
-_ALSO_NAMED = {"libcudnn": "cudnn"}
+from .package import Package
+from .policy import policy
+from .specs import admits_older
 
 
 def _dist_infos(package: Package) -> list[str]:
@@ -19,7 +18,8 @@ def _dist_infos(package: Package) -> list[str]:
 def pins(package: Package) -> Iterator[str]:
     for folder in _dist_infos(package):
         wheel = posixpath.basename(folder).removesuffix(".dist-info")
-        extra = next((b.extra for b in catalog().backends.values() if wheel.replace("_", "-").startswith(b.plugin)), "")
+        owner = wheel.partition("-")[0].replace("_", "-")
+        extra = next((one.floors_extra for one in catalog().backends.values() if one.plugin == owner), "")
         try:
             needed = dependencies((package.root / folder / "METADATA").read_bytes(), extra)
         except (FileNotFoundError, ValueError):
@@ -28,30 +28,34 @@ def pins(package: Package) -> Iterator[str]:
         for project, specifiers in needed.items():
             name, spec = catalog().conda_name(project) or project, conda_spec(specifiers)
             optional = name in catalog().optional
-            declared = package.depends.get(name) or package.depends.get(_ALSO_NAMED.get(name, ""))
-            declared = declared or (package.constrains.get(name) if optional else None)
+            named = name if name in package.depends else policy().also_named.get(name, name)
+            declared = package.depends.get(named) or (package.constrains.get(name) if optional else None)
+            floors = [one.version.removesuffix(".*") for one in specifiers if one.operator in (">=", ">", "==", "~=")]
             if declared is None and not optional:
                 yield f"{wheel} requires {project}, and {name} is not a dependency"
-            elif declared and not at_least(floor_of(declared), floor_of([spec])):
+            elif declared and any(admits_older(declared, floor) for floor in floors):
                 yield f"{wheel} requires {project} {spec}, and the package allows an older {name}"
     for name, version in package.built_against.items():
-        if not at_least(package.floor(name), version_key(version)):
+        if package.admits_older(name, version):
             yield f"it was built against {name} {version}, and allows an older one"
 
 
 def build_only(package: Package) -> Iterator[str]:
     for name in package.depends:
-        if re.fullmatch(policy()["build_only"], name):
+        if re.fullmatch(policy().build_only, name):
             yield f"it installs {name}, which is, or brings, a package for building"
 
 
 def plugin(package: Package) -> Iterator[str]:
-    vendor = re.match("cuda|rocm", package.build) if package.name == "jaxlib" else None
-    if vendor and not (
-        any(re.fullmatch(rf"jax-{vendor[0]}\d+-plugin", name) for name in package.depends)
-        or any(path.endswith(f"xla_{vendor[0]}_plugin.so") for path in package.files)
-    ):
-        yield f"a {vendor[0]} build with no plugin falls back to the CPU"
+    """Another feedstock's jaxlib may hold the library itself, and may have a backend of the vendor that we lack."""
+    for vendor, backend in {one.vendor: one for one in catalog().backends.values() if one.plugin}.items():
+        if package.name != "jaxlib" or not package.build.startswith(vendor):
+            continue
+        any_plugin = re.sub(r"\d+", r"\\d+", backend.plugin)
+        if not any(re.fullmatch(any_plugin, name) for name in package.depends) and not any(
+            path.endswith(backend.library) for path in package.files
+        ):
+            yield f"a {vendor} build with no plugin falls back to the CPU"
 
 
 def dist_info(package: Package) -> Iterator[str]:
@@ -71,5 +75,5 @@ def licence(package: Package) -> Iterator[str]:
 
 def build_paths(package: Package) -> Iterator[str]:
     for path in package.files:
-        if path not in package.relocated and (found := package.mentions(path, policy()["build_paths"])):
+        if path not in package.relocated and (found := package.mentions(path, policy().build_paths)):
             yield f"{path} holds a path of the build machine ({found[0]})"

@@ -2,41 +2,20 @@
 
 import json
 import mmap
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-from .. import binaries, yamlfile
-from ..backends import Backend, catalog
+from rattler.exceptions import InvalidMatchSpecError
+
+from .. import binaries
+from ..backends import catalog
 from ..binaries import Binary
 from ..errors import FeedstockError
 from ..files import files_under
-from ..locks import version_key
-
-
-@cache
-def policy() -> dict[str, Any]:
-    return yamlfile.load(Path(__file__).with_name("policy.yaml"))
-
-
-def floor_of(specs: Iterable[str]) -> tuple[int, ...]:
-    """The lowest version that all of `specs` admit. They are conda's or pip's, less the name."""
-    floors = [
-        min(
-            max(map(version_key, re.findall(r"(?:^|,)(?:>=?|==?|~=)?(\d[\d.]*)", option)), default=())
-            for option in options
-        )
-        for spec in specs
-        if (options := spec.partition(" ")[0].split("|"))
-    ]
-    return max(floors, default=())
-
-
-def at_least(floor: tuple[int, ...], needed: tuple[int, ...]) -> bool:
-    return floor + (0,) * len(needed) >= needed
+from ..vendors.base import Backend
+from . import specs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,8 +46,8 @@ class Package:
                 build=index["build"],
                 subdir=index["subdir"],
                 noarch=bool(index.get("noarch")),
-                depends=_by_name(index.get("depends", ())),
-                constrains=_by_name(index.get("constrains", ())),
+                depends=specs.by_name(index.get("depends", ())),
+                constrains=specs.by_name(index.get("constrains", ())),
                 files=files,
                 relocated={entry["_path"] for entry in listed if "prefix_placeholder" in entry},
                 binaries={path: binary for path in files if (binary := binaries.read(root / path))},
@@ -76,7 +55,15 @@ class Package:
             )
         except binaries.UnreadableBinaryError as error:
             raise FeedstockError(f"In {label}, {error}. Download or build the package again.") from error
-        except (AttributeError, FileNotFoundError, KeyError, RecursionError, TypeError, ValueError) as error:
+        except (
+            AttributeError,
+            FileNotFoundError,
+            InvalidMatchSpecError,
+            KeyError,
+            RecursionError,
+            TypeError,
+            ValueError,
+        ) as error:
             raise FeedstockError(
                 f"{label} lacks a conda package's info/index.json and info/paths.json, or they are damaged "
                 f"({type(error).__name__}). Download or build the package again."
@@ -84,10 +71,10 @@ class Package:
 
     @property
     def backend(self) -> Backend | None:
-        return next((row for row in catalog().backends.values() if self.name in (row.plugin, row.pjrt)), None)
+        return next((row for row in catalog().backends.values() if self.name in row.own_projects), None)
 
-    def floor(self, name: str) -> tuple[int, ...]:
-        return floor_of(self.depends.get(name, ()))
+    def admits_older(self, name: str, floor: str) -> bool:
+        return specs.admits_older(self.depends.get(name, ()), floor)
 
     def mentions(self, path: str, texts: Iterable[str]) -> list[str]:
         """Those of `texts` that the file holds."""
@@ -96,11 +83,3 @@ class Package:
             return []
         with file.open("rb") as opened, mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ) as content:
             return [text for text in texts if content.find(text.encode()) >= 0]
-
-
-def _by_name(specs: Iterable[str]) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for spec in specs:
-        name, _, rest = spec.partition(" ")
-        found.setdefault(name, []).append(rest)
-    return found

@@ -1,7 +1,8 @@
 # The audit's rules. Names and sonames are regular expressions that must match in full.
+# Each vendor adds its own, as `audit_rules`.
 
-# Sonames that the operating system or the GPU driver provides.
-system: 'ld-linux.*|lib(c|m|dl|rt|pthread|util|cuda|nvidia-ml)\.so\.\d+'
+# Sonames that the operating system provides.
+system: 'ld-linux.*|lib(c|m|dl|rt|pthread|util)\.so\.\d+'
 
 # Soname: the packages that provide it. One of them must be a dependency.
 providers:
@@ -13,34 +14,9 @@ providers:
   'libdnnl\.so.*': [onednn]
   'libre2\.so.*': [libre2-11]
   'libflatbuffers\.so.*': [flatbuffers]
-  'libcudart\.so.*': [cuda-cudart]
-  'libcublas(Lt)?\.so.*': [libcublas]
-  'libcudnn\w*\.so.*': [libcudnn, cudnn]
-  'libcufft\.so.*': [libcufft]
-  'libcupti\.so.*': [cuda-cupti]
-  'libcurand\.so.*': [libcurand]
-  'libcusolver\.so.*': [libcusolver]
-  'libcusparse\.so.*': [libcusparse]
-  'libnccl\.so.*': [nccl]
-  'libnvJitLink\.so.*': [libnvjitlink]
-  'libnvrtc.*\.so.*': [cuda-nvrtc]
 
 # A second copy of these in the process aborts it, so they must be linked in statically.
 must_be_static: 'lib(absl_|grpc|gpr|upb|protobuf|utf8_).*'
-
-# dlopen leaves no DT_NEEDED, and XLA builds the sonames at run time. What gives a library away is the name of
-# a function that is looked up in it.
-dlopened:
-  in_files: '.*cuda.*'
-  markers:
-    cudaRuntimeGetVersion: libcudart.so
-    cublasGetProperty: libcublas.so
-    cudnnGetProperty: libcudnn.so
-    cufftGetVersion: libcufft.so
-    cuptiGetVersion: libcupti.so
-    cusolverDnCreate: libcusolver.so
-    cusparseCreateCsr: libcusparse.so
-    ncclCommInitRank: libnccl.so
 
 # The oldest libstdcxx that has each symbol version. Earlier ones are in every libstdcxx on conda-forge.
 libstdcxx:
@@ -65,10 +41,10 @@ libstdcxx:
   CXXABI_1.3.15: "14"
 
 # Nothing like these may be installed at run time.
-build_only: '.*-(dev|static)(_.*)?|cudnn|cuda-nvcc(-impl)?|(gcc|gxx|clang|clangxx)(_.*)?'
+build_only: '.*-(dev|static)(_.*)?|(gcc|gxx|clang|clangxx)(_.*)?'
 
-# What Bazel and pip layouts leave in an RPATH.
-rpath_leftovers: '.*(_solib_|\.runfiles|/nvidia/|_rocm_sdk|/tensorrt).*'
+# What Bazel and pip layouts leave anywhere in an RPATH entry.
+rpath_leftovers: '_solib_|\.runfiles'
 
 # Pieces of conda-build's and rattler-build's folder names.
 build_paths: [_h_env_placehold, host_env_placehold, /_build_env/, /conda-bld/]

@@ -10,32 +10,27 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from filelock import FileLock
-
 from ..errors import FeedstockError
 from ..process import progress, run
-from . import local_cuda, preflight, remote
-from .plan import BAZEL, DIST, HOME, RC_FILE, Plan, helper_path, local_cuda_root, patched_xla, quote
+from . import preflight, remote
+from .plan import BAZEL, DIST, HOME, RC_FILE, Plan, helper_path, patched_xla, quote
+from .rules import check_path
 
 _MARKER = "made-by-jaxlib-feedstock"
 
 
 def build(plan: Plan, tree: Path, *, bazel: Path, prefix: Path | None) -> list[Path]:
-    """Return the expected wheels. `prefix` is the host environment, which --local-cuda links to."""
+    """Return the expected wheels. `prefix` is the host environment."""
     preflight.wanted_bazel(tree)
-    preflight.check_path(tree, "the source tree")
-    preflight.check_path(bazel, "the Bazel in")
+    check_path(tree, "the source tree")
+    check_path(bazel, "the Bazel in")
     preflight.check_machine(plan)
     with ExitStack() as stack:
         _write_home(plan, tree, bazel, Path(stack.enter_context(tempfile.TemporaryDirectory())))
         stack.enter_context(_put_back(tree / preflight.CONFIGURED))
         progress("checking the plan against the source tree")
         preflight.check_tree(plan, tree)
-        if plan.settings.local_cuda and plan.row.cudnn and prefix:
-            root = local_cuda_root(plan.row, plan.host.cache)
-            root.parent.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(f"{root}.lock"))
-            local_cuda.link(prefix, root)
+        stack.enter_context(plan.rules.prepared(plan.settings, plan.host.cache, prefix))
         if plan.settings.xla_patch:
             _patch_xla(plan, tree)
 

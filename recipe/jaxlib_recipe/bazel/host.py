@@ -12,8 +12,8 @@ from jaxlib_doctor.machine import read
 from ..files import cache_dir, digest
 from ..process import run
 from ..rows import Row
-from .plan import Host, rocm_root
-from .settings import Settings, rocm_version
+from .plan import Host
+from .settings import Settings
 
 
 def inspect(row: Row, settings: Settings, *, subdir: str, output_base: Path, prefix: Path | None) -> Host:
@@ -21,8 +21,7 @@ def inspect(row: Row, settings: Settings, *, subdir: str, output_base: Path, pre
     container_limit = read(Path("/sys/fs/cgroup/memory.max")).strip()
     memory = psutil.virtual_memory().total
     outside = sorted(path.stem for path in prefix.glob("conda-meta/*.json")) if prefix else []
-    if row.backend.vendor == "rocm":
-        outside.append(rocm_version(rocm_root(row, settings)))
+    outside += row.backend.source_rules(row).outside(settings)
     if sys.platform == "darwin":  # upstream has no hermetic toolchain there
         outside += [platform.mac_ver()[0], run(["clang", "--version"], failure="Install Xcode: macOS builds need it.")]
     return Host(

@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import FeedstockError
-from ..handover import Handover
 from ..rows import Row
+from ..steps.handover import Handover
 from . import driver, host
 from .plan import Goal, make_plan
 from .settings import Settings
@@ -16,11 +16,16 @@ from .settings import Settings
 
 def build_wheels(row: Row, work: Path, handover: Handover) -> Handover:
     settings = Settings.from_environment()
-    if (found := settings.id_for(row)) != os.environ["JAXLIB_SETTINGS_ID"]:
-        raise FeedstockError(
-            f"The packages' hash would not match their settings: the variant key bazel_settings should be {found}. "
-            "Set it, or let `scripts/feedstock build --origin source` do so."
-        )
+    rules = row.backend.source_rules(row)
+    for key, variable, value in (
+        ("bazel_settings", "JAXLIB_SETTINGS_ID", rules.settings_id(settings)),
+        ("local_toolkit", "JAXLIB_LOCAL_TOOLKIT", "yes" if rules.local_toolkit(settings) else "no"),
+    ):
+        if os.environ[variable] != value:
+            raise FeedstockError(
+                f"The packages would not match their settings: the variant key {key} should be '{value}'. "
+                "Set it, or let `scripts/feedstock build --origin source` do so."
+            )
     tree, output_base, prefix = work / "jax", work / "bazel", Path(os.environ["PREFIX"])
     subdir = os.environ["build_platform"]  # noqa: SIM112
     machine = host.inspect(row, settings, subdir=subdir, output_base=output_base, prefix=prefix)
@@ -37,20 +42,6 @@ def build_wheels(row: Row, work: Path, handover: Handover) -> Handover:
         wheels=handover.wheels + wheels,
         targets=list(plan.targets),
         cpu_baseline=settings.cpu_baseline,
-        built_against=_built_against(row, settings),
+        built_against=rules.built_against(settings),
         strip=not settings.debug,
     )
-
-
-def _built_against(row: Row, settings: Settings) -> dict[str, str]:
-    """The audit holds the run pins against these."""
-    if not row.cudnn:
-        return {}
-    backend, toolkit = row.backend, row.lock.toolkits[row.backend.name]
-    if settings.local_cuda:
-        return {**toolkit.pins, "libcudnn": toolkit.cudnn[row.cudnn]}
-    return {
-        "cuda-version": backend.source["cuda"].rpartition(".")[0],
-        "libcudnn": backend.cudnn[row.cudnn]["source"],
-        "nccl": backend.source["nccl"],
-    }

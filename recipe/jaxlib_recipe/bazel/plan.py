@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..backends import catalog
 from ..errors import UsageError
-from ..handover import abi_tag
+from ..pythons import abi_tag
 from ..rows import Row
 from .remote import Address
+from .rules import Rules
 from .settings import Settings
 
 HOME = ".feedstock"  # in the source tree: all that the driver writes there
@@ -21,7 +21,6 @@ RC_FILE = f"{HOME}/bazelrc"
 DIST = f"{HOME}/dist"
 BAZEL = f"{HOME}/bazel"
 CONFIG = "feedstock"
-ROCM_RC_FILE = "build/rocm/rocm.bazelrc"
 GB_PER_JOB = 2
 REMOTE_JOBS = 200
 
@@ -56,6 +55,7 @@ class Call:
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     row: Row
+    rules: Rules
     settings: Settings
     host: Host
     targets: tuple[str, ...]
@@ -75,9 +75,9 @@ class Plan:
             "targets": " ".join(self.targets) or "none",
             "CPU baseline": settings.cpu_baseline,
             "debug": settings.debug,
-            "NCCL": settings.nccl and bool(self.row.backend.vendor),
+            "NCCL": settings.nccl and bool(self.rules.parts),
             "XLA": " + ".join([settings.src_xla or "upstream's", *settings.xla_patch]),
-            "local CUDA": settings.local_cuda and bool(self.row.cudnn),
+            "local CUDA": self.rules.local_toolkit(settings),
         }
         lines = [
             "# settings",
@@ -94,17 +94,8 @@ def quote(flag: str) -> str:
     return '"' + flag.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def local_cuda_root(row: Row, cache: Path) -> Path:
-    """The same on every run, unlike conda-build's prefix."""
-    return cache / "local-cuda" / f"{row.backend.name}-cudnn{row.cudnn}"
-
-
 def patched_xla(output_base: Path) -> Path:
     return output_base.with_name(f"{output_base.name}-xla")
-
-
-def rocm_root(row: Row, settings: Settings) -> Path:
-    return Path(settings.rocm_path or row.backend.system_root)
 
 
 def helper_path(address: Address) -> str:
@@ -112,11 +103,14 @@ def helper_path(address: Address) -> str:
 
 
 def make_plan(row: Row, settings: Settings, host: Host, goal: Goal) -> Plan:
-    if goal.editable and (len(row.pythons) > 1 or (row.backend.vendor == "rocm" and not goal.jaxlib_only)):
-        raise UsageError("--editable takes one Python, and upstream has no editable ROCm plugin. Build wheels instead.")
+    rules = Rules(row) if goal.jaxlib_only else row.backend.source_rules(row)
+    if goal.editable and len(row.pythons) > 1:
+        raise UsageError("--editable takes one Python. Name one, or build wheels instead.")
+    if goal.editable and not rules.editable:
+        raise UsageError(f"Upstream has no editable {row.backend.name} plugin. Add --jaxlib-only, or build wheels.")
     if settings.cpu_baseline == "native" and row.platform != host.platform:
         raise UsageError(f"--cpu-baseline native means this CPU, which is not a {row.platform} one. Leave it out.")
-    targets = tuple(settings.targets_for(row))
+    targets = tuple(rules.targets(settings))
     cache = executor = None
     if "://" in settings.bazel_cache:
         cache = Address.parse(settings.bazel_cache, "--bazel-cache", ("http", "https", "grpc", "grpcs"))
@@ -126,7 +120,7 @@ def make_plan(row: Row, settings: Settings, host: Host, goal: Goal) -> Plan:
             raise UsageError("Bazel cannot use a remote executor with an HTTP cache. Use a grpc(s):// cache, or none.")
     logins = tuple(address for address in (cache, executor) if address and address.login)
     flags = (
-        *_vendor_flags(row, settings, host, targets, goal),
+        *rules.flags(settings, host.cache),
         *_machine_flags(settings, host),
         *_cache_flags(settings, host, cache, executor),
         *(f"--credential_helper={address.host}=%workspace%/{helper_path(address)}" for address in logins),
@@ -134,21 +128,10 @@ def make_plan(row: Row, settings: Settings, host: Host, goal: Goal) -> Plan:
         *_xla_flags(settings, host),
         *settings.build_param,
     )
-    calls = tuple(_call(row, settings, host, goal, targets, python) for python in row.pythons)
-    return Plan(row=row, settings=settings, host=host, targets=targets, flags=flags, logins=logins, calls=calls)
-
-
-def _vendor_flags(row: Row, settings: Settings, host: Host, targets: tuple[str, ...], goal: Goal) -> Iterator[str]:
-    if goal.jaxlib_only:
-        return
-    if row.cudnn and settings.local_cuda:
-        for part in ("cuda", "cudnn", "nccl"):
-            yield f"--repo_env=LOCAL_{part.upper()}_PATH={local_cuda_root(row, host.cache) / part}"
-    if row.backend.vendor == "rocm":
-        yield "--config=rocm_release_wheel"
-        for scope in ("repo_env", "action_env"):  # upstream's rc file sets the one, and build.py the other
-            yield f"--{scope}=ROCM_PATH={rocm_root(row, settings)}"
-            yield f"--{scope}=TF_ROCM_AMDGPU_TARGETS={','.join(targets)}"
+    calls = tuple(_call(rules, settings, host, goal, python) for python in row.pythons)
+    return Plan(
+        row=row, rules=rules, settings=settings, host=host, targets=targets, flags=flags, logins=logins, calls=calls
+    )
 
 
 def _machine_flags(settings: Settings, host: Host) -> Iterator[str]:
@@ -184,18 +167,17 @@ def _xla_flags(settings: Settings, host: Host) -> Iterator[str]:
         yield f"--override_repository=xla={xla}"
 
 
-def _call(row: Row, settings: Settings, host: Host, goal: Goal, targets: tuple[str, ...], python: str) -> Call:
-    backend, platform = row.backend, catalog().platforms[row.platform]
-    vendor = "" if goal.jaxlib_only else backend.vendor
+def _call(rules: Rules, settings: Settings, host: Host, goal: Goal, python: str) -> Call:
+    row, backend, platform = rules.row, rules.row.backend, rules.row.system
     # Every call has the same configuration, so XLA compiles once. The PJRT library serves every Python.
-    parts = [] if not vendor else ["plugin", "pjrt"] if python == row.pythons[0] else ["plugin"]
+    parts = [part for part in rules.parts if part != "pjrt" or python == row.pythons[0]]
     features = {"avx": "release", "none": "default", "native": "native"}[settings.cpu_baseline]
     if platform.machine != "x86_64" and row.platform != host.platform:
         features = "default"  # build.py decides on AVX by the machine that it runs on
     arguments = [
         "build/build.py",
         "build",
-        "--wheels=" + ",".join(["jaxlib", *(f"jax-{vendor}-{part}" for part in parts)]),
+        "--wheels=" + ",".join(["jaxlib", *(f"jax-{backend.vendor}-{part}" for part in parts)]),
         f"--python_version={python.replace('t', '-ft')}",
         f"--bazel_path={BAZEL}",
         f"--output_path={DIST}",
@@ -203,8 +185,8 @@ def _call(row: Row, settings: Settings, host: Host, goal: Goal, targets: tuple[s
     ]
     if row.platform != host.platform:
         arguments.append(f"--target_cpu={'darwin_' if platform.format == 'mach-o' else ''}{platform.machine}")
-    if vendor:
-        arguments += _gpu_arguments(row, settings, targets)
+    arguments += rules.arguments(settings)
+    arguments += [f"--bazel_startup_options=--bazelrc={name}" for name in rules.rc_files]
     if goal.editable:
         arguments.append("--editable")
     arguments.append(f"--bazel_startup_options=--bazelrc={RC_FILE}")
@@ -212,25 +194,9 @@ def _call(row: Row, settings: Settings, host: Host, goal: Goal, targets: tuple[s
         arguments.append("--bazel_options=--repo_env=ML_WHEEL_TYPE=release")
     arguments.append(f"--bazel_options=--config={CONFIG}")
 
-    system = f"{'macosx_11_0' if platform.format == 'mach-o' else 'manylinux_2_27'}_{platform.machine}"
+    system = "macosx" if platform.format == "mach-o" else "manylinux"
+    system += f"_{platform.system_floor.replace('.', '_')}_{platform.machine}"
     abi = f"{abi_tag(python).removesuffix('t')}-{abi_tag(python)}"
     tags = {"jaxlib": abi} | {f"jax_{backend.name}_{part}": "py3-none" if part == "pjrt" else abi for part in parts}
     expected = (name if goal.editable else f"{name}-{goal.version}-{tag}-{system}.whl" for name, tag in tags.items())
     return Call(python=python, arguments=tuple(arguments), expected=tuple(expected))
-
-
-def _gpu_arguments(row: Row, settings: Settings, targets: tuple[str, ...]) -> Iterator[str]:
-    backend = row.backend
-    if not settings.nccl:
-        yield "--disable_nccl"
-    if backend.vendor == "rocm":
-        yield f"--rocm_amdgpu_targets={','.join(targets)}"
-        yield f"--bazel_startup_options=--bazelrc={ROCM_RC_FILE}"
-        return
-    yield f"--cuda_major_version={backend.major}"
-    # compute_ adds PTX, which later GPUs can run.
-    yield "--cuda_compute_capabilities=" + ",".join([*(f"sm_{t}" for t in targets[:-1]), f"compute_{targets[-1]}"])
-    if not settings.local_cuda and row.cudnn:
-        yield f"--cuda_version={backend.source['cuda']}"
-        yield f"--cudnn_version={backend.cudnn[row.cudnn]['source']}"
-        yield f"--nccl_version={backend.source['nccl']}"

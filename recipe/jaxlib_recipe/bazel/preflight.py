@@ -6,23 +6,15 @@ import sys
 import tempfile
 from pathlib import Path
 
+from packaging.version import Version
+
 from ..errors import FeedstockError
-from ..locks import version_key
 from ..process import run
-from .plan import BAZEL, CONFIG, RC_FILE, ROCM_RC_FILE, Plan, quote, rocm_root
-from .settings import rocm_version
+from .plan import BAZEL, CONFIG, RC_FILE, Plan, quote
+from .rules import check_path
 
 CONFIGURED = ".jax_configure.bazelrc"
-NEEDS_GB = {False: (30, 8), True: (80, 16)}  # disk and memory, for CPU and for GPU rows
 _ADAPT = "Build a release that the feedstock knows, or adapt recipe/jaxlib_recipe/bazel/plan.py."
-
-
-def check_path(path: Path, what: str) -> None:
-    """These paths pass through upstream's shell commands and conda's Bazel wrapper, which quote nothing."""
-    if not re.fullmatch(r"[\w/.@+,~-]+", str(path), re.ASCII):
-        raise FeedstockError(
-            f"Bazel's build cannot use {what} {str(path)!r}. Move it to a path of letters, digits and / . _ - alone."
-        )
 
 
 def check_machine(plan: Plan) -> None:
@@ -35,17 +27,10 @@ def check_machine(plan: Plan) -> None:
             f"Bazel cannot build this for {row.platform} on {host.platform}. Use a {row.platform} machine."
         )
     check_path(host.output_base, "the build folder")
-    if row.backend.vendor == "rocm" and any("rocm" in flag for flag in plan.flags):
-        root = rocm_root(row, settings)
-        check_path(root, "the ROCm folder")
-        if version_key(found := rocm_version(root))[:1] != (row.backend.major,):
-            raise FeedstockError(
-                f"{root} holds {f'ROCm {found}' if found else 'no ROCm'}, and {row.backend.name} needs ROCm "
-                f"{row.backend.major}. Install it, or name its folder with --rocm-path."
-            )
+    plan.rules.check_machine(settings)
     if settings.skip_size_check:
         return
-    disk, memory = NEEDS_GB[bool(row.backend.vendor)]
+    disk, memory = plan.rules.disk_gb, plan.rules.memory_gb
     folder = next(path for path in (host.output_base, *host.output_base.parents) if path.exists())
     # An output base that exists holds most of what the build needs already.
     if folder != host.output_base and (free := shutil.disk_usage(folder).free // 10**9) < disk:
@@ -77,12 +62,12 @@ def wanted_bazel(tree: Path) -> str:
 
 def _bazel_version(tree: Path) -> None:
     """conda's Bazel does not look at .bazelversion."""
-    wanted = version_key(text := wanted_bazel(tree))
+    wanted = Version(wanted_bazel(tree))
     printed = run([tree / BAZEL, "--version"], cwd=tree, failure="Bazel does not start. Reinstall it.").strip()
-    found = version_key(printed)[:3]
-    if found < wanted or found[0] != wanted[0]:
+    found = Version(match[0] if (match := re.search(r"\d+\.\d+\.\d+", printed)) else "0")
+    if found < wanted or found.major != wanted.major:
         raise FeedstockError(
-            f"This tree needs Bazel {text} or a later {wanted[0]}.x, and this is {printed}. "
+            f"This tree needs Bazel {wanted} or a later {wanted.major}.x, and this is {printed}. "
             "Delete the release's lock and bump it again, which locks the right Bazel."
         )
 
@@ -102,8 +87,7 @@ def _options(plan: Plan, tree: Path) -> None:
 def _configs(plan: Plan, tree: Path) -> None:
     """Both ours and those that build.py has just chosen."""
     files = [tree / ".bazelrc", tree / ".bazelrc.user", tree / CONFIGURED, tree / RC_FILE]
-    if any(ROCM_RC_FILE in word for word in plan.calls[0].arguments):
-        files.append(tree / ROCM_RC_FILE)
+    files += [tree / name for name in plan.rules.rc_files]
     texts = {}
     for path in files:  # grows with each import
         if path not in texts and path.is_file():

@@ -7,10 +7,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from .. import schema
 from ..errors import FeedstockError, UsageError
-from ..files import digest, sha256, tree_digest
-from ..rows import DEFAULT_ID, Row
-from . import targets
+from ..files import sha256, tree_digest
 
 _OWNED_BY_THE_DRIVER = ("HERMETIC_PYTHON_VERSION", "ML_WHEEL_TYPE")
 
@@ -54,28 +53,13 @@ class Settings:
                 owned = " or ".join(_OWNED_BY_THE_DRIVER)
                 raise UsageError(f"--build-param takes one Bazel flag that does not set {owned}, not '{flag}'.")
 
-    def targets_for(self, row: Row) -> list[str]:
-        return targets.resolve({"cuda": self.sm, "rocm": self.gfx}.get(row.backend.vendor, "all"), row)
-
-    def id_for(self, row: Row) -> str:
-        """The `bazel_settings` variant key: it changes with whatever changes this row's binaries."""
-        inputs = self._inputs(row)
-        if inputs == Settings()._inputs(row):
-            return DEFAULT_ID
-        # meta.yaml puts CUDA into the host environment for this prefix.
-        return f"{'local-cuda' if self.local_cuda and row.cudnn else 'custom'}-{digest(json.dumps(inputs))}"
-
-    def _inputs(self, row: Row) -> list[object]:
-        rocm = Path(self.rocm_path) if self.rocm_path and row.backend.vendor == "rocm" else None
+    def common_inputs(self) -> list[object]:
+        """What changes the binaries of every row."""
         return [
-            self.targets_for(row),
             _this_cpu() if self.cpu_baseline == "native" else self.cpu_baseline,
             self.debug,
-            self.nccl or not row.backend.vendor,
             self.src_xla and tree_digest(Path(self.src_xla)),
             [sha256(Path(patch)) for patch in self.xla_patch],
-            rocm and [str(rocm), rocm_version(rocm)],
-            self.local_cuda and bool(row.cudnn),
             self.build_param,
         ]
 
@@ -91,18 +75,10 @@ class Settings:
         if path := os.environ.get("JAXLIB_BAZEL_SETTINGS"):
             try:
                 values = json.loads(Path(path).read_bytes())
-                values.update({key: tuple(value) for key, value in values.items() if isinstance(value, list)})
-                settings = cls(**values)
-            except (AttributeError, TypeError, ValueError) as error:
-                raise FeedstockError(
-                    f"{path} does not hold Bazel settings: {error}. Unset JAXLIB_BAZEL_SETTINGS."
-                ) from error
+            except ValueError as error:
+                raise FeedstockError(f"{path} is not JSON: {error}. Unset JAXLIB_BAZEL_SETTINGS.") from error
+            settings = schema.read(cls, values, schema.Place(Path(path), "Unset JAXLIB_BAZEL_SETTINGS."))
         return replace(settings, bazel_cache=settings.bazel_cache or os.environ.get("JAXLIB_BAZEL_CACHE", ""))
-
-
-def rocm_version(root: Path) -> str:
-    file = root / ".info" / "version"
-    return file.read_text(encoding="utf-8").strip() if file.is_file() else ""
 
 
 def _this_cpu() -> str:

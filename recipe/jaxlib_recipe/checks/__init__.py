@@ -1,13 +1,15 @@
 """The recipe's test of an installed jaxlib: python -m jaxlib_recipe.checks BACKEND."""
 
-import json
 import sys
+import sysconfig
 from pathlib import Path
-from typing import Any
+
+from jaxlib_doctor.installation import Installation
 
 from ..errors import FeedstockError
 
 PREFIX = Path(sys.prefix)
+CAN_AUDIT = not sysconfig.get_config_var("Py_GIL_DISABLED")  # py-rattler needs the stable ABI
 
 
 def expect(condition: object, message: str) -> None:
@@ -15,10 +17,5 @@ def expect(condition: object, message: str) -> None:
         raise FeedstockError(message)
 
 
-def build_facts(package: str) -> Any:
-    return json.loads((PREFIX / "share" / package / "build.json").read_bytes())
-
-
-def installed() -> dict[str, Any]:
-    records = (json.loads(path.read_bytes()) for path in (PREFIX / "conda-meta").glob("*.json"))
-    return {record["name"]: record for record in records}
+def installation() -> Installation:
+    return Installation.read(PREFIX)

@@ -7,12 +7,13 @@ import tempfile
 from pathlib import Path
 
 from .. import RECIPE, process
-from ..backends import Backend, catalog
+from ..backends import catalog
 from ..errors import guarded
-from .environment import gpu_obstacle
+from ..vendors.base import Backend
+from .environment import doctors_vendor, gpu_obstacle
 
-# What Windows and Python need to start, and what gives a machine its GPU.
-_KEPT = ("HOME", "PATHEXT", "SYSTEMROOT", "TEMP", "TMP", "TMPDIR", "USERPROFILE", "CUDA_VISIBLE_DEVICES", "ROCM_PATH")
+# What Windows and Python need to start.
+_KEPT = ("HOME", "PATHEXT", "SYSTEMROOT", "TEMP", "TMP", "TMPDIR", "USERPROFILE")
 
 
 def _step(backend: Backend, name: str, **variables: str) -> None:
@@ -21,7 +22,7 @@ def _step(backend: Backend, name: str, **variables: str) -> None:
         [sys.executable, "-s", "-m", __package__, backend.name, name],
         cwd=RECIPE,
         env={
-            **{key: os.environ[key] for key in _KEPT if key in os.environ},
+            **{key: os.environ[key] for key in (*_KEPT, *doctors_vendor().variables) if key in os.environ},
             "PATH": os.environ["PATH"] if os.name == "nt" else os.defpath,
             "JAX_PLATFORMS": "cpu",
             "TPU_SKIP_MDS_QUERY": "1",
@@ -36,30 +37,29 @@ def _all_steps(backend: Backend) -> None:
     _step(backend, "environment.packages")
     _step(backend, "computing.on_cpu")
     _step(backend, "environment.doctor")
-    if not backend.vendor:
+    if not backend.own_projects:
         return
     with tempfile.TemporaryDirectory() as scratch:
-        kernels = f"--xla_gpu_kernel_cache_file={Path(scratch, 'kernels')}"
-        if backend.vendor == "cuda":
-            _step(backend, "cuda.libraries")
-            _step(backend, "cuda.compiles", XLA_FLAGS=kernels)
-        else:
-            _step(backend, "rocm.write_mock", MOCK_ROCM=scratch)
-            _step(backend, "rocm.compiles", XLA_FLAGS=kernels, ROCM_PATH=scratch)
+        for step in backend.check_steps(Path(scratch)):
+            _step(backend, f"{backend.vendor}.{step.function}", **step.variables)
     if not (obstacle := gpu_obstacle()):
         driver_folders = os.environ.get("LD_LIBRARY_PATH", "")
         _step(backend, "computing.on_gpu", JAX_PLATFORMS=f"{backend.vendor},cpu", LD_LIBRARY_PATH=driver_folders)
         return
     print(f"check: computing.on_gpu NOT RUN: {obstacle.detail}")
     if obstacle.name == "driver":
-        _step(backend, "computing.on_cpu", JAX_PLATFORMS="cuda,cpu")  # the plugin's start-up must not crash
+        _step(
+            backend, "computing.on_cpu", JAX_PLATFORMS=f"{backend.vendor},cpu"
+        )  # the plugin's start-up must not crash
 
 
 def main() -> None:
     backend = catalog().backends[sys.argv[1]]
     if sys.argv[2:]:
         module, function = sys.argv[2].split(".")
-        getattr(importlib.import_module(f"{__package__}.{module}"), function)(backend)
+        getattr(
+            importlib.import_module(backend.checks if module == backend.vendor else f"{__package__}.{module}"), function
+        )(backend)
     else:
         _all_steps(backend)
 

@@ -1,27 +1,26 @@
 """Checks that JAX computes the right values."""
 
-from typing import Any
-
 import jax
 import jax.numpy as jnp
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ..backends import Backend
+from ..vendors.base import Backend
 from . import expect
 
 MATRIX = np.random.default_rng(0).standard_normal((64, 64)).astype("float32")
 
 
-def matmul(x: Any) -> Any:
+def matmul(x: jax.Array) -> jax.Array:
     return jnp.tanh(jnp.matmul(x, x, precision="highest"))
 
 
-def convolution(x: Any) -> Any:
+def convolution(x: jax.Array) -> jax.Array:
     images = x.reshape(4, 4, 16, 16)
     return jnp.tanh(jax.lax.conv(images, images[:, :, :3, :3], (1, 1), "SAME", precision="highest"))
 
 
-def _same(what: str, found: Any, expected: Any) -> None:
+def _same(what: str, found: ArrayLike, expected: ArrayLike) -> None:
     expect(np.allclose(found, expected, rtol=1e-3, atol=1e-3), f"{what} gives the wrong values")
 
 

@@ -5,7 +5,7 @@ import re
 import struct
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -34,12 +34,12 @@ class ElfHeader(NamedTuple):
     flags: int
 
 
-def elementwise(x: Any) -> Any:
+def elementwise(x: jax.Array) -> jax.Array:
     """tan and atan have no instruction, so they come from libdevice."""
     return jnp.tan(x) * jnp.arctan(x)
 
 
-def kernels(function: Callable[[Any], Any], vendor: str, capability: str, warp: int) -> list[ElfHeader]:
+def kernels(function: Callable[[jax.Array], jax.Array], vendor: str, capability: str, warp: int) -> list[ElfHeader]:
     """Compile `function`, and read the code objects from the kernel cache that XLA_FLAGS names."""
     cache = Path(os.environ["XLA_FLAGS"].rpartition("--xla_gpu_kernel_cache_file=")[2])
     cache.unlink(missing_ok=True)

@@ -4,44 +4,44 @@ import json
 import re
 import shutil
 import subprocess
-from dataclasses import asdict
 from pathlib import Path
 
-from jaxlib_doctor import cuda, rocm
-from jaxlib_doctor.installation import Installation
-from jaxlib_doctor.machine import Machine
+from jaxlib_doctor import vendors
 from jaxlib_doctor.report import Check
 
-from ..audit import audit
-from ..backends import Backend, catalog
-from . import PREFIX, expect, installed
+from ..vendors.base import Backend
+from . import CAN_AUDIT, PREFIX, expect, installation
 
 
 def packages(backend: Backend) -> None:
     """Run here too, the audit covers a plain `conda build`."""
-    records = installed()
-    expect(records["jax"]["version"] == records["jaxlib"]["version"], "jax and jaxlib differ in version")
+    records = installation().records
+    expect(records["jax"].version == records["jaxlib"].version, "jax and jaxlib differ in version")
     for_building = [name for name in records if re.fullmatch(r"(lib|cuda-).*-dev(_.*)?", name)]
     expect(not for_building, f"installed at run time: {for_building}")
+    if not CAN_AUDIT:
+        print("  the audit is NOT RUN here: py-rattler has no free-threaded build")
+        return
+    from ..audit import audit
+
     for name in ("jax", "jaxlib-core", "jaxlib-doctor", *backend.projects):
-        findings = audit(Path(records[name]["extracted_package_dir"]), label=name)
+        findings = audit(Path(records[name].extracted_package_dir), label=name)
         expect(not findings, "\n  ".join([f"{name} fails the audit:", *map(str, findings)]))
+
+
+def doctors_vendor() -> vendors.Vendor:
+    return vendors.of(installation().backend, vendors.load())
 
 
 def gpu_obstacle() -> Check | None:
     """Why this machine cannot run the installed GPU build. One that builds every backend suits only some."""
-    build = Installation.read(PREFIX, {name: asdict(row) for name, row in catalog().backends.items()})
-    machine = Machine.inspect()
-    if build.backend["vendor"] == "cuda":
-        checks = [cuda.driver(build, machine), cuda.gpu(build, machine)]
-    else:
-        checks = [rocm.device(machine), rocm.version(build), rocm.libraries(build), rocm.gpu(build, machine)]
-    return next((check for check in checks if check.status == "fail"), None)
+    return next((check for check in doctors_vendor().readiness(installation()) if check.status == "fail"), None)
 
 
 def doctor(backend: Backend) -> None:
     program = shutil.which("jaxlib-doctor", path=PREFIX / "bin") or PREFIX / "Scripts" / "jaxlib-doctor"
     report = json.loads(subprocess.run([program, "--no-device", "--json"], stdout=subprocess.PIPE).stdout)
-    # Where ROCm is not installed, the doctor is right to say so.
-    failed = [c for c in report["checks"] if c["status"] == "fail" and not c["name"].startswith("rocm-")]
+    # Where the vendor's own software is not installed, the doctor is right to say so.
+    excused = doctors_vendor().system_checks
+    failed = [check for check in report["checks"] if check["status"] == "fail" and check["name"] not in excused]
     expect(not failed, f"jaxlib-doctor finds fault with a new {backend.name} environment: {failed}")

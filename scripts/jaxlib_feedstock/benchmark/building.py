@@ -13,22 +13,24 @@ from jaxlib_recipe import RECIPE, process
 from jaxlib_recipe.fetch import fetch
 from jaxlib_recipe.locks import Wheel
 
-from .. import ROOT, tools, variants
+from .. import ROOT
+from ..rendering import variants
 from ..selection import select
+from ..toolenvs import tools
 from . import FEEDSTOCK, Figure, cache_with_only_downloads, measured
 
 CPU = ("cpu", "--python", "3.13")
 
 
-def _floor(wheels: Iterable[Wheel], scratch: Path) -> float:
-    """Unzip, strip and zstd 9 on every core, and nothing else."""
-    plain = tools.ensure("floor", ("llvm-tools", "tar", "unzip", "zstd"))
+def _repack(wheels: Iterable[Wheel], scratch: Path) -> float:
+    """The bare repack: unzip, strip and zstd 9 on every core, and nothing else."""
+    plain = tools.ensure("repack", ("llvm-tools", "tar", "unzip", "zstd"))
     seconds = 0.0
     for path in map(fetch, wheels):
         with tempfile.TemporaryDirectory(dir=scratch) as folder:
 
             def step(*command: str | Path) -> None:
-                process.run(command, cwd=Path(folder), env=plain.environ(), failure="The floor failed.")
+                process.run(command, cwd=Path(folder), env=plain.environ(), failure="The bare repack failed.")
 
             started = time.perf_counter()
             step("unzip", "-q", path, "-d", "files")
@@ -55,18 +57,20 @@ def steps(scratch: Path) -> Iterator[Figure]:
     """One CPU build, the same again, then one more Python, backend and cuDNN level."""
     _build(scratch / "warm-up", "cpu", "cuda13", "--python=3.12,3.13", "--no-test")
     folder, cpu = scratch / "steps", _wheels("cpu", "3.13")
-    floor = statistics.median(_floor(cpu, scratch) for _ in range(3))
-    yield Figure("`build cpu --python 3.13 --no-test` / floor", _build(folder, *CPU, "--no-test")[0], floor, "s", "≤ 8")
-    yield Figure("the same again / floor", _build(folder, *CPU, "--no-test")[0], floor, "s", "< 1")
+    repack = statistics.median(_repack(cpu, scratch) for _ in range(3))
+    yield Figure(
+        "`build cpu --python 3.13 --no-test` / repack", _build(folder, *CPU, "--no-test")[0], repack, "s", "≤ 8"
+    )
+    yield Figure("the same again / repack", _build(folder, *CPU, "--no-test")[0], repack, "s", "< 1")
     for what, words, new in (
         ("a second Python", ("cpu", "--python=3.12"), _wheels("cpu", "3.12") - cpu),
         ("a second backend", ("cuda13", "--python=3.13", "--cudnn=9.12"), _wheels("cuda13", "3.13") - cpu),
     ):
         yield Figure(
-            f"{what} / floor of its new wheels", _build(folder, *words, "--no-test")[0], _floor(new, scratch), "s", ""
+            f"{what} / repack of its new wheels", _build(folder, *words, "--no-test")[0], _repack(new, scratch), "s", ""
         )
     seconds = _build(folder, "cuda13", "--python=3.13", "--cudnn=9.20", "--no-test")[0]
-    yield Figure("a second cuDNN level / floor of the CPU build", seconds, floor, "s", "")
+    yield Figure("a second cuDNN level / repack of the CPU build", seconds, repack, "s", "")
 
 
 def conda_build(scratch: Path) -> Iterator[Figure]:
@@ -74,7 +78,6 @@ def conda_build(scratch: Path) -> Iterator[Figure]:
     conda = tools.ensure("conda-build", tools.BUILD)
     config = ROOT / ".ci_support" / f"{variants.config_names(select(['cpu']))[0]}.yaml"
     command = [conda.program("conda"), "build", str(RECIPE), "-m", str(config), f"--croot={scratch}/root"]
-    command.append(f"--variants={{python: ['{variants.python_variant('3.13')}']}}")
     plain = measured(command, scratch / "log", conda.environ(JAXLIB_PYTHONS="3.13"))[0]
     yield Figure(
         "plain conda-build / `build cpu --python 3.13`", plain, _build(scratch / "tested", *CPU)[0], "s", "≥ 4"
@@ -82,9 +85,9 @@ def conda_build(scratch: Path) -> Iterator[Figure]:
 
 
 def everything(scratch: Path) -> Iterator[Figure]:
-    floor = _floor(_wheels("all"), scratch)
+    repack = _repack(_wheels("all"), scratch)
     seconds, memory = _build(scratch / "all", "all", "--no-test")
-    yield Figure("`build all --no-test` / floor of its wheels", seconds, floor, "s", "≤ 8")
+    yield Figure("`build all --no-test` / repack of its wheels", seconds, repack, "s", "≤ 8")
     yield Figure("its peak memory / the limit", memory, 4, "GB", "< 1")
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from jaxlib_recipe import process
 from jaxlib_recipe.fetch import fetch
 
-from .. import conda_forge
 from ..selection import select
+from ..toolenvs import conda_forge
 from . import FEEDSTOCK, Figure, measured
 
 SHARED_RELEASE = "0.10.2"  # conda-forge has it too

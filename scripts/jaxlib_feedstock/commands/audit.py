@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from jaxlib_recipe.errors import FeedstockError
 
-from ..archives import audit_archive
+from ..channels.archives import audit_archive
 
 
 def run(args: Namespace) -> int:

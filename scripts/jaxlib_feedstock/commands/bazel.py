@@ -11,12 +11,15 @@ from pathlib import Path
 from jaxlib_recipe import process
 from jaxlib_recipe.bazel import driver, host, preflight
 from jaxlib_recipe.bazel.plan import Goal, Plan, make_plan
+from jaxlib_recipe.bazel.rules import check_path
 from jaxlib_recipe.errors import FeedstockError, UsageError
 from jaxlib_recipe.files import cache_dir, digest
+from jaxlib_recipe.locks import bazel_spec
 from jaxlib_recipe.rows import Row
 
-from .. import source_options, tools
+from ..building import source_options
 from ..selection import python_names, select, this_platform
+from ..toolenvs import tools
 
 
 def run(args: Namespace) -> None:
@@ -40,10 +43,11 @@ def run(args: Namespace) -> None:
         print(f"removed what the driver made for {tree}")
     if args.clean_only:
         return
-    preflight.check_path(tree, "the source tree")
+    check_path(tree, "the source tree")
     preflight.check_machine(first_look)
-    bazel = tools.ensure("bazel", [f"bazel >={wanted},{wanted.split('.')[0]}.*"])
-    prefix = tools.ensure("cuda", _cuda_specs(row)).prefix if settings.local_cuda else None
+    bazel = tools.ensure("bazel", [bazel_spec(wanted)])
+    local = first_look.rules.local_toolkit(settings)
+    prefix = tools.ensure(row.backend.vendor, row.backend.needs(row).local_toolkit).prefix if local else None
     os.environ["JAVA_HOME"] = str(bazel.prefix / "lib" / "jvm")
     built = driver.build(plan(prefix), tree, bazel=Path(bazel.program("bazel")), prefix=prefix)
     if args.output:
@@ -85,13 +89,6 @@ def _version(tree: Path) -> str:
     if not (found := re.search(r"""^_version = ["']([\d.]+)["']""", file.read_text(encoding="utf-8"), re.MULTILINE)):
         raise FeedstockError(f"{file} sets no _version. Restore it from git.")
     return f"{found[1]}.dev0+selfbuilt"
-
-
-def _cuda_specs(row: Row) -> list[str]:
-    toolkit = row.lock.toolkits[row.backend.name]
-    pins = {**toolkit.pins, "libcudnn": toolkit.cudnn[row.cudnn or ""]}
-    exporters = [f"{exporter} =={pins[name]}" for name, exporter in row.backend.pinned_by.items()]
-    return [f"cuda-version {row.backend.toolkit}.*", *row.backend.headers, *exporters]
 
 
 def _install(built: list[Path], *, editable: bool) -> None:

@@ -8,8 +8,8 @@ from pathlib import Path
 from jaxlib_recipe.errors import UsageError
 from jaxlib_recipe.files import cache_dir
 
-from .. import generated
 from ..benchmark import building, installing
+from ..rendering import generated
 from ..selection import this_platform
 
 PARTS = {

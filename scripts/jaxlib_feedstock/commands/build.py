@@ -11,9 +11,11 @@ from typing import TypeVar
 from jaxlib_recipe.bazel.settings import Settings
 from jaxlib_recipe.errors import FeedstockError
 from jaxlib_recipe.fetch import fetch
-from jaxlib_recipe.rows import DEFAULT_ID, Row
+from jaxlib_recipe.rows import Row
 
-from .. import archives, builders, channel, logged, source_options, stage
+from .. import logged
+from ..building import builders, source_options, stage
+from ..channels import archives, index, publishing
 from ..logged import say
 from ..selection import select, this_platform
 
@@ -31,11 +33,12 @@ def run(args: Namespace) -> None:
         pythons=args.python or (),
     )
     settings = source_options.settings_from(args, rows)
-    ids = {str(row): settings.id_for(row) if row.origin == "source" else DEFAULT_ID for row in rows}
+    choices = {str(row): source_options.choices_for(row, settings) for row in rows}
+    ids = {name: chosen.bazel_settings for name, chosen in choices.items()}
     if args.dry_run:
         _describe(rows, settings, args.output)
         return
-    channel.check_folder(args.output)
+    publishing.check_folder(args.output)
     source_options.check_machine(rows, settings)
 
     with stage.opened(args.builder, rows) as staged:
@@ -46,14 +49,14 @@ def run(args: Namespace) -> None:
                     say(f"building {row} for Python {' '.join(row.pythons)}")
                     for wheel in row.locked_wheels():
                         fetch(wheel)
-                    names = builders.build_row(staged, row, settings, ids[str(row)], args.builder)
+                    names = builders.build_row(staged, row, settings, choices[str(row)], args.builder)
                     staged.remember(row, ids[str(row)], names)
 
         _in_parallel(build_family, _families(rows))
         names = sorted({name for row in rows for name in staged.packages_of(row, ids[str(row)]) or ()})
         _in_parallel(lambda name: _audit(staged, name), [name for name in names if not staged.passed("audit", name)])
-        tests = _test(staged, names, rows[0].platform, skip=args.no_test)
-        written = channel.add(args.output, {name: staged.channel / name for name in names}, overwrite=True)
+        tests = _test(staged, names, rows[0].platform, args.builder, skip=args.no_test)
+        written = publishing.add(args.output, {name: staged.channel / name for name in names}, overwrite=True)
 
     say(f"{len(names)} packages in {args.output}, {len(written)} of them new. Audit: passed. Recipe tests: {tests}.")
     print(f"Logs: {staged.root / 'logs'}\n\nInstall with:")
@@ -88,7 +91,7 @@ def _audit(staged: stage.Stage, name: str) -> None:
     staged.mark("audit", name)
 
 
-def _test(staged: stage.Stage, names: Sequence[str], platform: str, *, skip: bool) -> str:
+def _test(staged: stage.Stage, names: Sequence[str], platform: str, builder: builders.Builder, *, skip: bool) -> str:
     """Run the tests that have not passed yet, and return the verdict in words."""
     if skip:
         return "not run (--no-test)"
@@ -97,24 +100,25 @@ def _test(staged: stage.Stage, names: Sequence[str], platform: str, *, skip: boo
 
     def test(name: str) -> None:
         say(f"testing {name}")
-        builders.test_package(staged, name)
+        builders.test_package(staged, name, builder)
         staged.mark("test", name)
 
     waiting = [name for name in names if not staged.passed("test", name) and archives.has_tests(staged.channel / name)]
     if waiting:
-        channel.index(staged.channel)
+        index.write(staged.channel)
         _in_parallel(test, waiting)
     return "passed"
 
 
 def _install_command(row: Row, output: Path) -> str:
-    build = f"{row.backend.label}_*" + (f"cudnn{row.cudnn.replace('.', '')}_" if row.cudnn else "") + f"{row.origin}_*"
+    build = f"{row.backend.label}_*{row.cudnn_tag}_{row.origin}_*"
     words = ["conda", "install", "--override-channels", "-c", output.as_uri(), "-c", "conda-forge", "jax"]
     words.append(f"jaxlib={row.lock.version}={build}")
     if len(row.pythons) == 1:
         free_threaded = row.pythons[0].endswith("t")
         words.append(f"python{'-freethreading' if free_threaded else ''}={row.pythons[0].removesuffix('t')}")
-    override = f"  # with no driver, put CONDA_OVERRIDE_CUDA={row.backend.toolkit} first" if row.cudnn else ""
+    cuda = row.backend.cuda_version
+    override = f"  # with no driver, put CONDA_OVERRIDE_CUDA={cuda} first" if cuda else ""
     return shlex.join(words) + override
 
 

@@ -11,9 +11,10 @@ from jaxlib_recipe.errors import FeedstockError, UsageError
 from jaxlib_recipe.locks import Lock, Source
 from jaxlib_recipe.rows import Row, matrix
 
-from .. import ROOT, generated
-from ..index import Index
-from ..locking import Locker
+from .. import ROOT
+from ..bumping.locker import Locker
+from ..bumping.pypi import PyPI
+from ..rendering import generated
 
 OLDEST = Version("0.7.2")
 
@@ -23,7 +24,7 @@ def run(args: Namespace) -> int:
     asked = args.version and _release(args.version)
     source = args.source and _known_source(args.source, asked)
     before = locks.load_all()
-    locker = Locker(Index(args.index_url), matrix(before.values()))
+    locker = Locker(PyPI(args.index_url), matrix(before.values()))
     after = {**before, asked: locker.lock(asked, before.get(asked), source)} if asked else _newest(locker, before)
     changed = {version: lock for version, lock in after.items() if lock != before.get(version)}
     moves = _moves(matrix(before.values()), matrix(after.values()))
@@ -41,7 +42,7 @@ def run(args: Namespace) -> int:
         print("nothing newer" if not asked else f"{asked} is already locked")
     elif not args.check:
         files = {locks.path_of(v).relative_to(ROOT).as_posix(): lock.text().encode() for v, lock in changed.items()}
-        generated.apply(generated.changes(after, files) if moves else files)
+        generated.apply(generated.changes(after, files) if moves else files | generated.resolved_files(changed))
     return int(args.check and bool(changed))
 
 
@@ -77,7 +78,7 @@ def _newest(locker: Locker, before: Mapping[str, Lock]) -> dict[str, Lock]:
         if _moves(rows, matrix(candidate.values())):
             after = candidate
     if not after:
-        raise FeedstockError("\n  ".join(["The index has no release that can be locked:", *locker.held_back]))
+        raise FeedstockError("\n  ".join(["PyPI has no release that can be locked:", *locker.held_back]))
     return after
 
 

@@ -4,7 +4,9 @@ from argparse import Namespace
 
 from jaxlib_recipe import process
 
-from .. import ROOT, generated, tools
+from .. import ROOT
+from ..rendering import generated
+from ..toolenvs import tools
 
 
 def run(_: Namespace) -> None:

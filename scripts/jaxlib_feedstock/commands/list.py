@@ -6,7 +6,7 @@ from argparse import Namespace
 from jaxlib_recipe import locks
 from jaxlib_recipe.rows import matrix
 
-from ..variants import config_names
+from ..rendering.variants import config_names
 
 
 def run(args: Namespace) -> None:

@@ -4,12 +4,12 @@ from argparse import Namespace
 
 from jaxlib_recipe.errors import FeedstockError, UsageError
 
-from .. import channel
-from ..archives import audit_archive
+from ..channels import publishing
+from ..channels.archives import audit_archive
 
 
 def run(args: Namespace) -> None:
-    channel.check_folder(args.channel)
+    publishing.check_folder(args.channel)
     packages = {f"{path.parent.name}/{path.name}": path for path in sorted(args.source.glob("*/*.conda"))}
     if not packages:
         raise UsageError(f"{args.source} has no packages. Run `build` first, or name its output with --from.")
@@ -20,5 +20,5 @@ def run(args: Namespace) -> None:
                 raise FeedstockError(
                     "\n  ".join([f"{path} fails the audit, so nothing was added:", *map(str, findings)])
                 )
-    added = channel.add(args.channel, packages, overwrite=False)
+    added = publishing.add(args.channel, packages, overwrite=False)
     print(f"{args.channel}: {len(added)} packages added, {len(packages) - len(added)} already there")

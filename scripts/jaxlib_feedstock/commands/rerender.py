@@ -5,7 +5,7 @@ from argparse import Namespace
 from jaxlib_recipe import locks
 from jaxlib_recipe.errors import FeedstockError
 
-from .. import generated
+from ..rendering import generated
 
 
 def run(args: Namespace) -> None:

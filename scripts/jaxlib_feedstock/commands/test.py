@@ -5,7 +5,9 @@ import subprocess
 import sys
 from argparse import Namespace
 
-from .. import ROOT, generated, tools
+from .. import ROOT
+from ..rendering import generated
+from ..toolenvs import tools
 
 
 def run(args: Namespace) -> int:

@@ -1,0 +1,45 @@
+"""build.sh: the one step in which the two origins differ. It leaves a Handover in the work folder."""
+
+import os
+import re
+import sys
+import zipfile
+from pathlib import Path, PurePosixPath
+
+from .. import resolved
+from ..errors import guarded
+from ..fetch import fetch
+from ..rows import Row
+from .handover import Handover
+
+
+def main() -> None:
+    work, row = Path(os.environ["SRC_DIR"]), Row.from_environment()
+    resolved.check_current(row.lock)
+    handover = Handover(
+        platform=row.platform,
+        backend=row.backend.name,
+        wheels=[str(fetch(wheel)) for wheel in row.locked_wheels()],
+        targets=list(row.backend.default_targets(row.platform)),
+    )
+    if row.origin == "source":
+        from ..bazel.in_recipe import build_wheels
+
+        handover = build_wheels(row, work, handover)
+
+    for project in ("jax", "jaxlib"):
+        _copy_licences(handover.wheel(project), work / "licenses" / project)
+    handover.save(work)
+
+
+def _copy_licences(wheel: Path, folder: Path) -> None:
+    """The GPU wheels have no licence file, so their packages take jaxlib's."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(wheel) as archive:
+        for name in archive.namelist():
+            if re.fullmatch(r"[^/]+\.dist-info/(licenses/)?(LICENSE|AUTHORS)[^/]*", name):
+                (folder / PurePosixPath(name).name).write_bytes(archive.read(name))
+
+
+if __name__ == "__main__":
+    sys.exit(guarded(main))

@@ -1,0 +1,77 @@
+"""CUDA in the source origin."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...bazel.rules import GpuRules
+from ...bazel.settings import Settings
+from . import Cuda, local, pins
+
+
+@dataclass(frozen=True)
+class CudaRules(GpuRules):
+    backend: Cuda
+
+    options = ("sm", "local_cuda")
+
+    def typed_targets(self, settings: Settings) -> tuple[str, str]:
+        return "--sm", settings.sm
+
+    def valid_targets(self) -> list[str]:
+        on_arm = self.row.system.machine == "aarch64"
+        return [one for one in self.backend.known_targets if on_arm or one not in self.backend.arm_only_targets]
+
+    def read_target(self, word: str) -> tuple[str, str]:
+        """The suffix a exists from sm_90 on, and f from sm_100."""
+        match = re.fullmatch(r"(?:sm_?|compute_)?(\d{1,2})\.?(\d)([af]?)", word)
+        if not match or int(match[1]) < {"": 0, "a": 9, "f": 10}[match[3]]:
+            return "", ""
+        return match[1] + match[2], match[3]
+
+    def local_toolkit(self, settings: Settings) -> bool:
+        return settings.local_cuda
+
+    def _local_root(self, cache: Path) -> Path:
+        """The same on every run, unlike conda-build's prefix."""
+        return cache / "local-cuda" / f"{self.backend.name}-cudnn{self.row.cudnn}"
+
+    def flags(self, settings: Settings, cache: Path) -> Iterator[str]:
+        if settings.local_cuda:
+            for part in ("cuda", "cudnn", "nccl"):
+                yield f"--repo_env=LOCAL_{part.upper()}_PATH={self._local_root(cache) / part}"
+
+    def arguments(self, settings: Settings) -> Iterator[str]:
+        yield from super().arguments(settings)
+        *older, newest = self.targets(settings)
+        yield f"--cuda_major_version={self.backend.major}"
+        # compute_ adds PTX, which later GPUs can run.
+        yield "--cuda_compute_capabilities=" + ",".join([*(f"sm_{one}" for one in older), f"compute_{newest}"])
+        if not settings.local_cuda:
+            yield f"--cuda_version={self.backend.source.cuda}"
+            yield f"--cudnn_version={self.backend.cudnn[self.row.cudnn or ''].source}"
+            yield f"--nccl_version={self.backend.source.nccl}"
+
+    @contextmanager
+    def prepared(self, settings: Settings, cache: Path, prefix: Path | None) -> Iterator[None]:
+        if not (settings.local_cuda and prefix):
+            yield
+            return
+        from filelock import FileLock
+
+        root = self._local_root(cache)
+        root.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{root}.lock"):
+            local.link(prefix, root)
+            yield
+
+    def built_against(self, settings: Settings) -> dict[str, str]:
+        if settings.local_cuda:
+            return pins.versions(self.row)
+        return {
+            "cuda-version": self.backend.source.cuda.rpartition(".")[0],
+            "libcudnn": self.backend.cudnn[self.row.cudnn or ""].source,
+            "nccl": self.backend.source.nccl,
+        }

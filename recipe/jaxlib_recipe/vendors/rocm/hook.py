@@ -1,0 +1,24 @@
+"""Installed as jax_rocm<N>_plugin._conda. It runs during `import jax`, before any GPU library is loaded."""
+
+import contextlib
+import ctypes
+import json
+import os
+from pathlib import Path
+
+
+def prepare_rocm() -> None:
+    """Load ROCm from ROCM_PATH if the user names one. Otherwise the RPATH decides."""
+    if not (root := os.environ.get("ROCM_PATH")):
+        return
+    prefix = Path(__file__).parents[4]  # not sys.prefix, which may be a venv on top of the environment
+    settings = json.loads(Path(__file__).with_suffix(".json").read_bytes())
+    facts = (prefix / f"share/jax-{settings['backend']}-{part}/build.json" for part in ("pjrt", "plugin"))
+    sonames = {soname for path in facts for soname in json.loads(path.read_bytes())["external"]}
+    paths = [Path(root, folder, soname) for folder in settings["folders"] for soname in sorted(sonames)]
+    waiting = [path for path in paths if path.exists()]
+    for _ in paths:  # a library may load only after another has
+        for path in waiting.copy():
+            with contextlib.suppress(OSError):
+                ctypes.CDLL(str(path))
+                waiting.remove(path)

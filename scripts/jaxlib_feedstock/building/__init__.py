@@ -1,0 +1,1 @@
+"""`build`: conda-build runs on each row, and the packages wait in a stage until they have passed."""

@@ -1,0 +1,114 @@
+"""Where packages wait until they have passed. It outlives a failed build, so the next one carries on."""
+
+import json
+import shutil
+import time
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from jaxlib_recipe import RECIPE, locks, resolved
+from jaxlib_recipe.files import cache_dir, digest, sha256, source_files, tree_digest, write_text
+from jaxlib_recipe.rows import Row
+
+from .. import logged
+from ..toolenvs import tools
+
+KEEP_SECONDS = 2 * 24 * 3600
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Packages are named SUBDIR/FILE."""
+
+    root: Path
+
+    @property
+    def recipe(self) -> Path:
+        """A copy, so that an edit during a long build cannot reach half of the packages."""
+        return self.root / "recipe"
+
+    @property
+    def channel(self) -> Path:
+        return self.root / "channel"
+
+    def packages_of(self, row: Row, settings_id: str) -> list[str] | None:
+        """None unless the row was built to the end."""
+        record = self._record(row, settings_id)
+        names: list[str] | None = json.loads(record.read_bytes()) if record.exists() else None
+        return names if names and all((self.channel / name).exists() for name in names) else None
+
+    def remember(self, row: Row, settings_id: str, names: Sequence[str]) -> None:
+        write_text(self._record(row, settings_id), json.dumps(names))
+
+    def _record(self, row: Row, settings_id: str) -> Path:
+        return self.root / "rows" / digest(str(row), *row.pythons, settings_id, row.lock.text())
+
+    def take(self, folder: Path) -> None:
+        """Move in the whole packages that a builder left, unless another row got there first."""
+        for package in folder.glob("*/*.conda"):
+            target = self.channel / package.parent.name / package.name
+            if zipfile.is_zipfile(package) and not target.exists():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                for stale in self.root.glob(f"passed/*/{package.parent.name}/{package.name}"):
+                    stale.unlink()
+                package.replace(target)
+
+    def passed(self, check: str, name: str) -> bool:
+        return (self.root / "passed" / check / name).exists()
+
+    def mark(self, check: str, name: str) -> None:
+        write_text(self.root / "passed" / check / name, "")
+
+    def use_lock(self, lock: locks.Lock) -> None:
+        """Forget the release's packages if they were built from another lock. Its values are resolved here and now,
+        so that a build needs no `rerender` first."""
+        copy = self.recipe / locks.path_of(lock.version).relative_to(RECIPE)
+        if not copy.exists() or copy.read_text(encoding="utf-8") != lock.text():
+            for version in {lock.version, *(project.version for project in lock.projects.values())}:
+                for package in self.channel.glob(f"*/*-{version}-*.conda"):
+                    package.unlink()
+            write_text(copy, lock.text())
+        write_text(self.recipe / resolved.path_of(lock.version).relative_to(RECIPE), resolved.text(lock))
+
+
+@contextmanager
+def opened(builder: str, rows: Sequence[Row]) -> Iterator[Stage]:
+    """The stage of this exact recipe and builder. The locks are left out of its name: each covers one release."""
+    files = [path for path in source_files(RECIPE) if path.parent not in (locks.RELEASES, resolved.FOLDER)]
+    recipe = [f"{path.relative_to(RECIPE).as_posix()} {sha256(path)}" for path in files]
+    stages = cache_dir() / "stages"
+    stage = Stage(stages / digest(builder, *tools.BUILD, tree_digest(tools.WORKERS), *recipe))
+    stages.mkdir(parents=True, exist_ok=True)
+    turn = FileLock(f"{stage.root}.lock")
+    try:
+        turn.acquire(timeout=0)
+    except Timeout:
+        logged.say("waiting for another build of this recipe to finish")
+        turn.acquire()
+    try:
+        for path in files:
+            copy = stage.recipe / path.relative_to(RECIPE)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, copy)
+        for lock in {row.lock.version: row.lock for row in rows}.values():
+            stage.use_lock(lock)
+        stage.root.touch()
+        _prune(stages)
+        yield stage
+    finally:
+        turn.release()
+
+
+def _prune(stages: Path) -> None:
+    for old in stages.iterdir():
+        if old.is_dir() and time.time() - old.stat().st_mtime > KEEP_SECONDS:
+            try:
+                with FileLock(f"{old}.lock", timeout=0):
+                    shutil.rmtree(old, ignore_errors=True)
+            except Timeout:
+                continue

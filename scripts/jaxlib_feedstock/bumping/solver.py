@@ -1,0 +1,29 @@
+"""What conda-forge can meet, as `bump` and the vendors ask it."""
+
+from collections.abc import Sequence
+
+from ..toolenvs import conda_forge
+
+
+class CondaForge:
+    def __init__(self) -> None:
+        self.held_back: list[str] = []
+
+    def hold_back(self, reason: str) -> None:
+        self.held_back.append(reason)
+
+    def versions(self, specs: Sequence[str], names: Sequence[str]) -> dict[str, str]:
+        solved = {record.name.normalized: str(record.version) for record in conda_forge.solve(specs, anywhere=True)}
+        return {name: solved[name] for name in names}
+
+    def unmet(self, base: Sequence[str], specs: Sequence[str]) -> str:
+        def solves(more: Sequence[str]) -> bool:
+            try:
+                conda_forge.solve([*base, *more], anywhere=True)
+            except conda_forge.UnsolvableError:
+                return False
+            return True
+
+        if solves(specs):
+            return ""
+        return ", ".join(dict.fromkeys(spec.strip() for spec in specs if not solves([spec]))) or " with ".join(specs)

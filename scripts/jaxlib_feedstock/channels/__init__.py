@@ -1,0 +1,1 @@
+"""Conda packages as files, and the channel folders that hold them."""

@@ -1,0 +1,1 @@
+"""`rerender`: the files that are generated from backends.yaml and the locks."""

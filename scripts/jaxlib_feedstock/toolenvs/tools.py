@@ -1,0 +1,71 @@
+"""The pinned tool environments, made in the user's cache on first use."""
+
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from jaxlib_recipe.files import cache_dir, digest
+
+WORKERS = Path(__file__).parent / "workers"
+
+# workers/replacements.py reaches into this conda-build.
+BUILD = (
+    "python 3.11.*",
+    "conda ==26.1.1",
+    "conda-build ==26.3.0",
+    "conda-forge-pinning ==2026.03.23.08.57.16",
+    "conda-index ==0.13.0",
+    "conda-smithy ==3.57.0",
+    "py-rattler ==0.22.0",
+)
+BOA = ("python 3.11.*", "boa ==0.17.0")
+LINTERS = ("actionlint ==1.7.12", "shellcheck ==0.11.0")
+
+
+@dataclass(frozen=True)
+class Tools:
+    prefix: Path
+
+    @property
+    def folders(self) -> list[Path]:
+        if os.name == "nt":
+            return [self.prefix, self.prefix / "Scripts", self.prefix / "Library" / "bin"]
+        return [self.prefix / "bin"]
+
+    def program(self, name: str) -> str:
+        return shutil.which(name, path=os.pathsep.join(map(str, self.folders))) or str(self.folders[0] / name)
+
+    def environ(self, **extra: str) -> dict[str, str]:
+        """The user's settings for conda and pip stay; their active environment does not."""
+        dropped = ("PYTHONPATH", "PYTHONHOME", "PYTHONDONTWRITEBYTECODE", "CONDA_PREFIX", "CONDA_SHLVL", "CONDA_EXE")
+        return {
+            **{name: value for name, value in os.environ.items() if name not in dropped},
+            "PATH": os.pathsep.join([*map(str, self.folders), os.environ.get("PATH", os.defpath)]),
+            "PYTHONNOUSERSITE": "1",
+            "PYTHONUNBUFFERED": "1",
+            "CONDA_CHANNELS": "conda-forge",
+            "CONDA_PKGS_DIRS": str(cache_dir() / "packages"),
+            "CONDA_REGISTER_ENVS": "false",
+            "JAXLIB_FEEDSTOCK_CACHE": str(cache_dir()),
+            **extra,
+        }
+
+
+def ensure(name: str, specs: Sequence[str]) -> Tools:
+    prefix = (cache_dir() / "tools").resolve() / f"{name}-{digest(*specs)}"  # an environment remembers its path
+    ready = prefix / ".ready"
+    prefix.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{prefix}.lock"):
+        if not ready.exists():
+            from . import conda_forge
+
+            print(f"setting up the {name} tools in {prefix} (once)", file=sys.stderr, flush=True)
+            shutil.rmtree(prefix, ignore_errors=True)
+            conda_forge.install(specs, prefix)
+            ready.touch()
+    return Tools(prefix)

@@ -1,0 +1,160 @@
+"""conda-build's environments, solved and linked by rattler. The functions take conda-build's arguments."""
+
+import asyncio
+import functools
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import rattler
+from conda.base.context import context
+from conda.gateways.connection.session import get_session
+from conda.models.channel import Channel
+from conda.models.records import PackageRecord
+from conda_build.metadata import MetaData
+from conda_build.render import bldpkg_path
+from conda_build.utils import ensure_valid_spec, rm_rf
+from conda_package_streaming.url import stream_conda_info
+from filelock import FileLock
+from rattler.exceptions import GatewayError, SolverError
+from rattler.platform import PlatformLiteral
+
+
+@dataclass
+class State:
+    """Of one build."""
+
+    staged: Path = Path()
+    real_host: bool = False
+    names: set[str] = field(default_factory=set)  # of every package that conda-build asked about
+
+
+state = State()
+_solved: dict[str, rattler.RepoDataRecord] = {}  # by sha256: rattler's record behind each of conda's
+
+
+def _cache(name: str) -> Path:
+    return Path(os.environ["JAXLIB_FEEDSTOCK_CACHE"], name).resolve()
+
+
+@functools.cache
+def _gateway() -> rattler.Gateway:
+    return rattler.Gateway(cache_dir=_cache("environments") / "repodata")
+
+
+def _virtual_packages(subdir: str) -> list[rattler.GenericVirtualPackage]:
+    """conda's own, which obey CONDA_OVERRIDE_*. A foreign host is never installed, so any system will do for it."""
+    versions = {"__glibc": "2.99", "__osx": "99", "__win": "99", "__unix": "0"}
+    if subdir == context.subdir:
+        versions = {one.name: one.version for one in context.plugin_manager.get_virtual_package_records()}
+    generic: Callable[..., rattler.GenericVirtualPackage] = rattler.GenericVirtualPackage
+    return [generic(rattler.PackageName(name), rattler.Version(version), "0") for name, version in versions.items()]
+
+
+def solve(
+    prefix: str, specs: Sequence[object], env: str, *, subdir: PlatformLiteral, channel_urls: Sequence[str], **_: object
+) -> list[PackageRecord]:
+    texts = frozenset(str(ensure_valid_spec(spec)) for spec in specs)
+    return list(_solve(texts, context.subdir if subdir == "noarch" else subdir, tuple(channel_urls)))
+
+
+@functools.cache
+def _solve(specs: frozenset[str], subdir: PlatformLiteral, channels: tuple[str, ...]) -> list[PackageRecord]:
+    if not specs:
+        return []
+    # conda turns a name into an address, so the user's mirrors and tokens apply.
+    urls = [Channel(name).urls(True, ("noarch",))[0].removesuffix("/noarch") for name in channels]
+    wanted = [rattler.MatchSpec(spec) for spec in sorted(specs)]
+    virtual = _virtual_packages(subdir)
+    try:
+        records = asyncio.run(
+            rattler.solve(urls, wanted, gateway=_gateway(), platforms=[subdir, "noarch"], virtual_packages=virtual)
+        )
+    except (SolverError, GatewayError) as error:
+        sys.exit(f"error: Cannot solve {', '.join(sorted(specs))} for {subdir}. Check your conda settings.\n{error}")
+    return [_for_conda(record) for record in records]
+
+
+def _for_conda(record: rattler.RepoDataRecord) -> PackageRecord:
+    sha256 = (record.sha256 or record.md5 or b"").hex()
+    _solved[sha256] = record
+    return PackageRecord(
+        name=record.name.normalized,
+        version=str(record.version),
+        build=record.build,
+        build_number=record.build_number,
+        depends=record.depends,
+        channel=record.channel,
+        subdir=record.subdir,
+        fn=record.file_name,
+        url=record.url,
+        sha256=sha256,
+    )
+
+
+def install(prefix: str | Path, records: Sequence[PackageRecord], **_: object) -> None:
+    rm_rf(str(prefix))
+    theirs = [_solved[record.sha256] for record in records]
+    asyncio.run(rattler.install(theirs, Path(prefix), cache_dir=_cache("environments") / "pkgs", show_progress=False))
+
+
+def link_shared(prefix: str, records: Sequence[PackageRecord]) -> None:
+    """Our build steps only read these environments, so one copy of each serves every output and every build."""
+    rm_rf(prefix)
+    if not records:
+        return
+    name = hashlib.sha256("".join(sorted(record.sha256 for record in records)).encode()).hexdigest()[:12]
+    shared = _cache("environments") / name
+    with FileLock(f"{shared}.lock"):
+        if not (shared / ".ready").exists():
+            print(f"::progress::installing {len(records)} packages to build with (once)")
+            install(shared, records)
+            for python in shared.glob("bin/python"):
+                subprocess.run([python, "-m", "compileall", "-qq", *shared.glob("lib/python3.??/site-packages")])
+            (shared / ".ready").touch()
+    Path(prefix).parent.mkdir(parents=True, exist_ok=True)
+    if os.name == "nt":  # symlinks need a privilege there
+        install(prefix, records)
+    else:
+        Path(prefix).symlink_to(shared)
+
+
+def for_building(prefix: str, records: Sequence[PackageRecord], *, env: str, **_: object) -> None:
+    """An output's host packages are there for their run_exports. Nothing reads their files, 2 GB for CUDA.
+    Only build.sh, whose host and then build environment come first, may compile against its own."""
+    link_shared(prefix, records if env == "build" or state.real_host else ())
+    state.real_host = state.real_host and env == "host"
+
+
+def is_staged(metadata: MetaData, *_: object, **__: object) -> bool:
+    name = "/".join(Path(bldpkg_path(metadata)).parts[-2:])
+    state.names.add(name)
+    return (state.staged / name).exists()
+
+
+def fetch_run_exports(
+    _: object, __: object, env: str, package_subset: Sequence[PackageRecord]
+) -> dict[PackageRecord, tuple[str, str]]:
+    """For each package, a folder with its run_exports, read from the archive's few kilobytes of metadata."""
+    found = {}
+    for record in package_subset:
+        folder = _cache("environments") / "run_exports" / record.sha256
+        if not folder.exists():
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            scratch = Path(tempfile.mkdtemp(dir=folder.parent))
+            (scratch / "info").mkdir()
+            for tar, member in stream_conda_info(record.url, get_session(record.url)):
+                if member.name.startswith("info/run_exports"):
+                    tar.extract(member, scratch, filter="data")
+            try:
+                scratch.rename(folder)
+            except OSError:  # another row was quicker
+                shutil.rmtree(scratch)
+        found[record] = (str(folder), f"{record.name}-{record.version}-{record.build}")
+    return found
