@@ -98,7 +98,7 @@ backends:
     selector: jaxlib-cuda12
     selects: cuda12*
     priority: 3000
-    toolkit: "12.9"
+    toolkit: "12.9"  # the floor of the source rows. The wheel rows reach as far back as upstream's floors do
     # Everything that is opened with dlopen, directly or by cuDNN, each after what it needs.
     sonames:
       - libcudart.so.12
@@ -117,13 +117,14 @@ backends:
       - libcudnn.so.9
     # cuDNN 9.11 dropped the GPUs before Turing. `source` is the redistributable that Bazel compiles against.
     cudnn:
-      "9.10": {priority: 0, source: "9.10.2"}
+      "9.10": {priority: 0, source: "9.10.2", below: "9.11"}
     source: {cuda: "12.9.1", nccl: "2.29.7"}
     targets:
       linux-64: ["50", "60", "70", "80", "90", "100", "120"]
       linux-aarch64: ["50", "60", "70", "80", "90", "100", "101", "120"]
     known_targets: ["50", "52", "53", "60", "61", "62", "70", "72", "75", "80", "86", "87", "89", "90", "100",
                     "101", "103", "120", "121"]
+    ptxas_floors: {"100": "12.8", "101": "12.8", "103": "12.9", "120": "12.8", "121": "12.9"}
 
   cuda13:
     <<: *cuda
@@ -132,9 +133,7 @@ backends:
     selector: jaxlib-cuda13
     selects: cuda13*
     priority: 4000
-    # 13.1 has a cuBLAS (13.2) that does not corrupt results on Blackwell, and a CUPTI that survives with no driver.
     toolkit: "13.1"
-    avoid: ["cuda-cupti <13.2"]
     sonames:
       - libcudart.so.13
       - libnvJitLink.so.13

@@ -248,6 +248,9 @@ outputs:
         {% endfor %}
       run_constrained:
         - jax =={{ version }}
+        {% for spec in row.jaxlib.run_constrained %}
+        - {{ spec }}
+        {% endfor %}
     test:
       requires:
         - jax =={{ version }}

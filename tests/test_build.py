@@ -47,7 +47,7 @@ def test_it_ends_with_install_commands_that_solve(built):
 
 def test_run_exports_come_in_and_go_out(channel):
     depends = info(channel, f"jax-cuda12-pjrt-{RELEASE}-*")["depends"]
-    for name, version in LOCK.toolkits["cuda12"].pins.items():
+    for name, version in LOCK.toolkits["cuda12"].oldest.pins.items():
         assert any(spec.startswith(f"{name} >={version},<") for spec in depends)
     assert "__glibc >=2.27,<3.0.a0" in depends
     assert not [spec for spec in depends if spec.startswith("python")]

@@ -52,19 +52,20 @@ def source_archive(folder, version, bazel):
     return folder / f"jax-v{version}.tar.gz"
 
 
-def test_each_row_moves_to_its_newest_complete_release(bump):
+def test_cpu_and_cuda_move_together_to_their_newest_complete_release(bump):
     bump.index.release("9.0.0", gpu_version="9.0.0.post1")
     bump.index.release("9.0.0.1", gpu_needs=None)
     bump.index.release("9.1.0rc1")
     archive = source_archive(bump.index.folder, "9.0.0", b"7.7.0\r\n")
-    assert "would lock 9.0.0.1" in bump("--check", status=1)
+    assert "would lock 9.0.0\n" in bump("--check", status=1)
 
     said = bump(JAXLIB_SOURCE_MIRROR=bump.url)
     assert "jax needs numpy: >=2.2 -> >=2.3" in said
     assert "held back: cuda13 at 9.0.0.1: its plugin or PJRT wheels are missing" in said
+    assert "held back: linux-64 from wheel stays behind 9.0.0.1, which lacks cuda13" in said
     assert "held back: the source rows stay where they are: cannot fetch jax-v9.0.0.1.tar.gz" in said
     listed = json.loads(support.feedstock("list", "--json", root=bump.checkout).stdout)
-    assert [row["release"] for row in listed] == ["9.0.0.1", "9.0.0", "9.0.0", "9.0.0"]
+    assert [row["release"] for row in listed] == ["9.0.0"] * 4
     assert all(row["config"] for row in listed)
     lock = bump.lock("9.0.0")
     assert lock.source == locks.Source(sha256=sha256(archive), bazel="7.7.0")
@@ -73,7 +74,7 @@ def test_each_row_moves_to_its_newest_complete_release(bump):
     assert "127.0.0.1" not in lock.text()
     assert "nothing newer" in bump("--check")
 
-    support.edit(bump.checkout / "README.md", "**9.0.0.1", "**9.9")
+    support.edit(bump.checkout / "README.md", "**9.0.0", "**9.9")
     said = support.feedstock("rerender", "--check", root=bump.checkout, status=1).stderr
     assert said.splitlines()[-2:] == ["error: Out of date. Run `scripts/feedstock rerender` and commit:", "  README.md"]
 
@@ -91,10 +92,10 @@ def test_a_half_uploaded_or_yanked_release_is_held_back(bump):
 def test_a_floor_that_conda_forge_cannot_meet_holds_back_what_needs_it(bump):
     bump.index.release("9.1.0", needs=["numpy>=99"])
     bump.index.release("9.0.0", gpu_needs=[GPU_NEEDS[0].replace("13", "99"), GPU_NEEDS[1]])
-    said = bump("--check", status=1)
+    said = bump("--check")
     assert "9.1.0: conda-forge cannot meet numpy >=99 yet" in said
     assert "cuda13 at 9.0.0: conda-forge lacks libcublas >=99" in said
-    assert f"linux-64 cpu wheel: {STORED} (Python 3.12 3.13 3.14) -> 9.0.0" in said
+    assert "linux-64 from wheel stays behind 9.0.0, which lacks cuda13" in said
 
 
 def test_a_cudnn_level_below_the_floor_drops_out(bump):

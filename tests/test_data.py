@@ -5,6 +5,7 @@
 import json
 
 import pytest
+import yaml
 
 from current import PYTHON, RELEASE
 from jaxlib_recipe import RECIPE, backends, locks
@@ -133,6 +134,13 @@ def test_a_damaged_lock_is_named(tmp_path, change, message):
         locks.load(tmp_path / stored.name)
 
 
+def without_gaps(data):
+    """A later format has further keys, which are empty for an older lock."""
+    if not isinstance(data, dict):
+        return data
+    return {key: without_gaps(value) for key, value in data.items() if value and key != "format"}
+
+
 def test_the_committed_and_the_stored_locks_open_whole():
     for path in [*locks.RELEASES.glob("[0-9]*.yaml"), *STORED_LOCKS.glob("*.yaml")]:
-        assert locks.load(path).text() == path.read_text()
+        assert without_gaps(yaml.safe_load(locks.load(path).text())) == without_gaps(yaml.safe_load(path.read_text()))

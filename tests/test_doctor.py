@@ -142,7 +142,7 @@ def test_missing_tools_and_libraries_are_named(cuda12_env):
         ({"libcublas": "13.2.1.1"}, 100, "ok", ""),
         ({"libcudnn": "9.12.0.46"}, 70, "fail", "before Turing"),
         ({"libcudnn": "9.10.2.21"}, 70, "ok", ""),
-        ({"cuda-cupti": "13.2.23"}, 90, "warn", "no driver"),
+        ({"cuda-cupti": "13.2.23"}, 90, "ok", ""),
     ],
 )
 def test_known_faulty_libraries(tmp_path, versions, capability, status, text):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from current import PYTHON, SITE
+from current import LOCK, PYTHON, SITE
 from jaxlib_recipe import RECIPE
 from jaxlib_recipe.backends import catalog
 from mock_driver import mock_driver
@@ -142,12 +142,54 @@ def test_the_on_gpu_check_runs_exactly_where_the_machine_suits_the_build(cuda13_
         assert in_environment(cuda13_env, "python", "-B", "-c", code, **variables).stdout.strip() == obstacle
 
 
-def test_gpu_builds_fall_back_to_the_cpu(cuda12_env, cuda13_env, rocm_env):
-    if Path("/dev/nvidiactl").exists() or Path("/dev/kfd").exists():
-        pytest.skip("this machine has a GPU")
-    code = "import jax; print(jax.default_backend(), jax.numpy.arange(4).sum())"
-    for prefix in (cuda12_env, cuda13_env, rocm_env):
-        assert in_environment(prefix, "python", "-c", code, JAX_PLATFORMS="").stdout == "cpu 6\n"
+FALLS_BACK = "import jax; print(jax.default_backend(), jax.numpy.arange(4).sum())"
+no_gpu = pytest.mark.skipif(Path("/dev/nvidiactl").exists() or Path("/dev/kfd").exists(), reason="there is a GPU")
+
+
+@no_gpu
+def test_on_a_login_node_gpu_builds_say_one_line_and_use_the_cpu(cuda12_env, cuda13_env, rocm_env, check, tmp_path):
+    check(rocm_env, "rocm7", "rocm.write_mock", MOCK_ROCM=tmp_path)
+    for prefix, machine, line in (
+        (cuda12_env, {}, "there is no NVIDIA driver"),
+        (cuda13_env, {}, "there is no NVIDIA driver"),
+        (cuda13_env, mock_driver(tmp_path, "13.2"), "the NVIDIA driver offers no GPU"),
+        (cuda13_env, {"JAX_PLATFORMS": "cpu"}, ""),
+        (rocm_env, {"ROCM_PATH": tmp_path}, "there is no AMD GPU"),
+    ):
+        done = in_environment(prefix, "python", "-c", FALLS_BACK, **{"JAX_PLATFORMS": "", **machine})
+        assert done.stdout == "cpu 6\n"
+        assert line in done.stderr
+        assert len(done.stderr.splitlines()) == bool(line)
+    done = in_environment(rocm_env, "python", "-c", FALLS_BACK, JAX_PLATFORMS="")  # with no ROCm either
+    assert done.stdout == "cpu 6\n"
+    assert len(done.stderr.splitlines()) <= 1
+
+
+def test_with_a_gpu_upstreams_version_checks_still_run(cuda12_env, tmp_path):
+    code = "import jax, jax_cuda12_plugin._versions as v; v.cudnn_get_version = lambda: 8000; jax.devices()"
+    done = in_environment(cuda12_env, "python", "-c", code, status=None, **mock_driver(tmp_path, "12.9", 90))
+    assert "Outdated cuDNN installation" in done.stderr
+
+
+@no_gpu
+@pytest.mark.sweep
+@pytest.mark.parametrize("backend", ["cuda12", "cuda13"])
+@pytest.mark.parametrize("end", ["oldest", "newest"])
+def test_the_oldest_and_the_newest_toolkit_load_and_compile(channel, check, tmp_path, backend, end):
+    toolkit = LOCK.toolkits[backend]
+    floors = {
+        "cuda-version": f"{toolkit.oldest.cuda}.*",
+        **toolkit.oldest.pins,
+        "libcudnn": min(toolkit.cudnn.values()),
+    }
+    specs = [f"{name} {version}" for name, version in floors.items()] if end == "oldest" else []
+    prefix = install(tmp_path / "env", channel, f"python {PYTHON}.*", "jax", f"jaxlib-{backend}", *specs)
+    version = installed(prefix)["cuda-version"]["version"]
+    assert (version == toolkit.oldest.cuda) == (end == "oldest")
+    for step in ("cuda.libraries", "cuda.compiles"):
+        print(version, check(prefix, backend, step).stdout)
+    done = in_environment(prefix, "python", "-c", FALLS_BACK, JAX_PLATFORMS="")
+    assert (done.stdout, len(done.stderr.splitlines())) == ("cpu 6\n", 1)
 
 
 def test_rocm_is_found_in_the_environment_or_where_the_user_says(rocm_env, check, tmp_path):

@@ -1,84 +1,173 @@
-"""What real conda chooses from our channel plus conda-forge."""
+"""What real conda, mamba and pixi choose from our channel plus conda-forge."""
 
 import json
+import os
+import re
 from fnmatch import fnmatch
 
 import pytest
 
 import mock_channel
+import solvers
 import support
 from current import PYTHON, RELEASE, ROCM_RELEASE
-from jaxlib_doctor.installation import version_key
+from jaxlib_feedstock import ROOT
+from jaxlib_feedstock.bumping import ecosystem
+from jaxlib_recipe.backends import catalog
+from scenarios import NONE, SCENARIOS
 
 
-def solved(channel, driver, *specs):
-    words = ("create", "--dry-run", "--json", "-n", "solved", *support.channels(channel), f"python={PYTHON}", *specs)
-    links = json.loads(support.conda(*words, CONDA_OVERRIDE_CUDA=driver).stdout)["actions"]["LINK"]
-    return {link["name"]: link for link in links}
+@pytest.fixture(scope="module")
+def cpu_ahead(channel, tmp_path_factory):
+    """A mock: the CPU build of a newer release has arrived, and its CUDA builds have not."""
+    records = mock_channel.records_of(channel)
+    ours = [one for one in records if one["name"] in ("jax", "jaxlib-core") or one["build"].startswith("cpu_")]
+    newer = [mock_channel.at_version(one, RELEASE, "99.0") for one in ours if one["version"] == RELEASE]
+    return mock_channel.write(tmp_path_factory.mktemp("ahead"), records + newer)
 
 
-@pytest.mark.parametrize(
-    ("driver", "spec", "build"),
-    [
-        ("", "jax", "cpu_*"),
-        ("11.8", "jax", "cpu_*"),
-        ("12.4", "jax", "cuda129_*_cudnn910_*"),
-        ("13.0", "jax", "cuda131_*_cudnn920_*"),
-        ("13.1", "jaxlib=*=cuda12*", "cuda129_*"),
-        ("13.1", "jaxlib=*=*cudnn912*", "cuda131_*_cudnn912_*"),
-        ("13.1", "jaxlib-cpu", "cpu_*"),
-        ("13.1", "jaxlib-cuda12", "cuda129_*"),
-        ("13.1", "jaxlib-cuda13", "cuda131_*"),
-        ("13.1", "jaxlib-rocm", "rocm7_*"),
-        ("", "jaxlib=*=rocm*", "rocm7_*"),
-        ("", "jaxlib=*=rocm10*", "rocm10_*"),
-    ],
-)
-def test_choice(channel, driver, spec, build):
-    packages = solved(channel, driver, "jax", spec)
-    jaxlib = packages["jaxlib"]
-    assert fnmatch(jaxlib["build_string"], f"{build}wheel_*")
-    assert packages["jax"]["version"] == packages["jaxlib-core"]["version"] == jaxlib["version"]
-    assert "jaxlib-doctor" in packages
-    assert not [name for name in packages if "-dev" in name]
-    if "cudnn" in jaxlib["build_string"]:
-        assert f"cudnn9{version_key(packages['libcudnn']['version'])[1]}_" in jaxlib["build_string"]
-    if "cuda13" in jaxlib["build_string"]:
-        assert version_key(packages["libcublas"]["version"]) >= (13, 2)
-        assert version_key(packages["cuda-cupti"]["version"]) < (13, 2)
+@pytest.fixture(scope="module")
+def with_0_10_2(channel, tmp_path_factory):
+    older = tmp_path_factory.mktemp("older")
+    support.feedstock("build", "cpu", "--release", "0.10.2", "--python", PYTHON, "--no-test", "--output", older)
+    return mock_channel.write(older / "both", mock_channel.records_of(channel) + mock_channel.records_of(older))
 
 
-@pytest.mark.parametrize(
-    ("driver", "specs"),
-    [
-        ("", [f"jaxlib=={RELEASE}", f"jax<{RELEASE}"]),
-        ("13.1", [f"jaxlib<{RELEASE}", f"jax-cuda13-plugin=={RELEASE}"]),
-        ("12.9", [f"jaxlib={RELEASE}=cuda13*"]),
-    ],
-)
-def test_mixtures_cannot_be_solved(channel, driver, specs):
-    words = ("create", "--dry-run", "-n", "solved", *support.channels(channel), *specs)
-    assert "UnsatisfiableError" in support.conda(*words, status=1, CONDA_OVERRIDE_CUDA=driver).said
+def backend_of(packages):
+    if not packages:
+        return NONE
+    return next(name for name in catalog().backends if packages["jaxlib"][1].startswith(name))
 
 
-@pytest.mark.sweep
-def test_conda_installs_cuda12_with_no_driver_and_it_computes(channel, tmp_path):
-    prefix = tmp_path / "env"
-    words = ("-y", "-p", prefix, *support.channels(channel))
-    support.conda("create", *words, f"python={PYTHON}")
-    support.conda("install", *words, "jaxlib=*=cuda12*", "jax", CONDA_OVERRIDE_CUDA="12.9")
-    assert not [name for name in support.installed(prefix) if "-dev" in name]
-    support.in_environment(prefix, "jaxlib-doctor", "--no-device")
-    assert "pypi" not in support.conda("list", "-p", prefix).stdout
+def cases():
+    for solver in solvers.SOLVERS:
+        for one in SCENARIOS:
+            quick = (solver == "mamba" and one.channel != "with_0_10_2") or one.but.keys() > {"pixi"}
+            yield pytest.param(solver, one, id=f"{solver}-{one}", marks=() if quick else pytest.mark.sweep)
 
 
-@pytest.mark.parametrize(("tracked", "build"), [(True, "cpu_"), (False, "rocm7_")])
-def test_only_track_features_keeps_a_newer_rocm_from_being_taken_unasked(channel, tmp_path, tracked, build):
+@pytest.mark.parametrize(("solver", "scenario"), list(cases()))
+def test_scenario(request, solver, scenario):
+    channel = request.getfixturevalue("channel" if scenario.channel == "built" else scenario.channel)
+    specs = [f"python={PYTHON}", *scenario.request.split()]
+    packages = solvers.solved(solver, channel, specs, scenario.driver, scenario.gpu)
+    assert backend_of(packages) == scenario.but.get(solver, scenario.backend)
+    if not packages:
+        return
+    if scenario.release:
+        assert {packages[name][0] for name in packages.keys() & {"jax", "jaxlib", "jaxlib-core"}} == {scenario.release}
+        assert "jaxlib-doctor" in packages
+    if not scenario.unhindered and "cudnn=" not in scenario.request:
+        assert not [name for name in packages if name.endswith("-dev")]
+    for name, _, pattern in (one.partition("=") for one in scenario.gives):
+        assert fnmatch(packages[name][0], pattern)
+    if name := scenario.unhindered:
+        alone = solvers.solved(solver, None, [f"python={PYTHON}", name], scenario.driver)
+        assert packages[name][0] == alone[name][0]
+
+
+def test_the_manual_has_every_scenario():
+    rows = re.findall(r"^\| [^|]* \| `[^`]*`[^|]* \| ([^|]*) \| [^|]* \|$", PAGE.partition("## Scenarios")[2], re.M)
+    assert [row.split(",")[0].split(";")[0] for row in rows] == [one.backend for one in SCENARIOS]
+
+
+PAGE = (ROOT / "docs/packages.md").read_text()
+
+
+@pytest.mark.parametrize(("tracked", "backend"), [(True, "cpu"), (False, "rocm7")])
+def test_only_track_features_keeps_a_newer_rocm_from_being_taken_unasked(channel, tmp_path, tracked, backend):
     records = mock_channel.records_of(channel)
     newer = [mock_channel.at_version(one, ROCM_RELEASE, "99.0") for one in records if one["version"] == ROCM_RELEASE]
     newer = [one for one in newer if one["name"] != "jaxlib" or one["build"].startswith("rocm")]
     if not tracked:
         newer = [{key: value for key, value in one.items() if key != "track_features"} for one in newer]
-    assert solved(mock_channel.write(tmp_path, records + newer), "", "jaxlib")["jaxlib"]["build_string"].startswith(
-        build
+    mock = mock_channel.write(tmp_path, records + newer)
+    assert backend_of(solvers.solved("mamba", mock, [f"python={PYTHON}", "jaxlib"])) == backend
+
+
+@pytest.mark.parametrize("patched", [True, False])
+def test_pixi_keeps_our_jax_when_a_library_comes_from_pypi(channel, tmp_path, patched):
+    bare = mock_channel.write(tmp_path / "bare", mock_channel.records_of(channel), patched=False)
+    workspace = solvers.pixi_workspace(tmp_path, channel if patched else bare)
+    solvers.pixi(workspace, "add", "--no-install", f"python={PYTHON}", "jax")
+    solvers.pixi(workspace, "add", "--no-install", "--pypi", "optax")
+    _, from_pypi = solvers.pixi_locked(workspace)
+    assert "optax" in from_pypi
+    assert bool(from_pypi & {"jax", "jaxlib"}) != patched
+
+
+def manual_commands(page, marker):
+    """The lines of the code block that holds `marker`."""
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.S)
+    return next(block for block in blocks if marker in block).splitlines()
+
+
+def in_shell(prefix, lines, home, **variables):
+    """With the environment active, and conda and mamba at hand."""
+    conda = support.conda_tools()
+    env = solvers.environment(home) | {"CONDA_ALWAYS_YES": "true", "MAMBA_ALWAYS_YES": "true", **variables}
+    env["PATH"] += f":{conda.prefix}/bin"
+    for name in ("CONDA_CHANNELS", "CONDA_OVERRIDE_CUDA"):
+        del env[name]
+    script = [f". {conda.prefix}/etc/profile.d/conda.sh", f"conda activate {prefix}", "set -e", *lines]
+    return support.run("bash", "-c", "\n".join(script), env=env, cwd=home)
+
+
+@pytest.mark.sweep
+@pytest.mark.skipif(os.path.exists("/dev/nvidiactl"), reason="a login node has no driver")  # noqa: PTH110
+@pytest.mark.parametrize("tool", ["conda", "mamba"])
+def test_on_a_login_node_the_manuals_set_up_updates_and_stays_on_cuda(channel, tmp_path, tool):
+    prefix = support.install(tmp_path / "env", channel, f"python {PYTHON}.*", f"jax {ROCM_RELEASE}", "jaxlib * cuda12*")
+    (prefix / "conda-meta/history").write_text(
+        f"==> 2026-01-01 00:00:00 <==\n# update specs: ['python={PYTHON}', 'jax']\n"
     )
+    (prefix / ".condarc").write_text(f"channels: [{channel.as_uri()}, conda-forge]\n")
+
+    def updated():
+        said = in_shell(prefix, [f"{tool} update --all --dry-run --json"], tmp_path).stdout
+        links = json.loads(said).get("actions", {}).get("LINK", ())
+        return {one["name"]: (one["version"], one.get("build_string") or one["build"]) for one in links}
+
+    if tool == "conda":
+        assert backend_of(updated()) == "cpu"
+    in_shell(prefix, manual_commands("docs/packages.md", "env config vars set")[:1], tmp_path)
+    assert (backend_of(after := updated()), after["jaxlib"][0]) == ("cuda12", RELEASE)
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("tool", ["conda", "mamba"])
+def test_the_readmes_lines_replace_conda_forges_jax_and_keep_the_channel(channel, tmp_path, tool):
+    prefix = tmp_path / "env"
+    support.conda("create", "-y", "-p", prefix, "-c", "conda-forge", f"python={PYTHON}", "jax")
+    (tmp_path / "build_artifacts").symlink_to(channel)
+    lines = [
+        re.sub("^conda install", f"{tool} install", line) for line in manual_commands("README.md", "conda install")
+    ]
+    in_shell(prefix, [*lines, f"{tool} install jaxlib-dev"], tmp_path)
+    assert {support.installed(prefix)[name]["version"] for name in ("jax", "jaxlib", "jaxlib-dev")} == {RELEASE}
+    support.in_environment(prefix, "jaxlib-doctor", "--no-device")
+    assert "pypi" not in support.conda("list", "-p", prefix).stdout
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("tool", ["conda", "mamba", "pixi"])
+def test_flax_trains_in_what_jax_flax_installs(channel, tmp_path, tool):
+    prefix = tmp_path / ".pixi/envs/default"
+    if tool == "pixi":  # under strict priority, it takes flax from PyPI
+        solvers.pixi(solvers.pixi_workspace(tmp_path, channel), "add", f"python={PYTHON}", "jax")
+        solvers.pixi(tmp_path, "add", "--pypi", "flax")
+        assert support.installed(prefix)["jax"]["version"] == RELEASE
+    else:
+        program = (support.conda_tools() if tool == "conda" else solvers.others()).program(tool)
+        words = ("create", "-y", "-p", prefix, *support.channels(channel), f"python={PYTHON}", "jax", "flax")
+        support.run(program, *words, env=solvers.environment(tmp_path))
+    assert ecosystem.fault(prefix, "flax") == ""
+
+
+@pytest.mark.sweep
+def test_conda_installs_cuda12_with_no_driver_and_it_computes(channel, tmp_path):
+    prefix = tmp_path / "env"
+    words = ("-y", "-p", prefix, *support.channels(channel), f"python={PYTHON}", "jaxlib=*=cuda12*", "jax")
+    support.conda("create", *words, CONDA_OVERRIDE_CUDA="12.9")
+    assert not [name for name in support.installed(prefix) if "-dev" in name]
+    support.in_environment(prefix, "jaxlib-doctor", "--no-device")

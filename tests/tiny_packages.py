@@ -12,8 +12,10 @@ from jaxlib_recipe.files import files_under, sha256
 SYSTEM = ["__glibc >=2.39,<3.0.a0"]
 
 
-def unpacked(root, *, name="jaxlib-core", build="py312_0", subdir="linux-64", depends=SYSTEM, files=None):
-    index = {"name": name, "version": "1.0", "build": build, "build_number": 0, "subdir": subdir, "depends": depends}
+def unpacked(
+    root, *, name="jaxlib-core", version="1.0", build="py312_0", subdir="linux-64", depends=SYSTEM, files=None
+):
+    index = {"name": name, "version": version, "build": build, "build_number": 0, "subdir": subdir, "depends": depends}
     for path, content in {"info/licenses/LICENSE": "a licence", **(files or {})}.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_bytes(content if isinstance(content, bytes) else content.encode())

@@ -24,6 +24,15 @@ jobs:
       - name: Lock the newest releases and rerender
         shell: bash
         run: scripts/feedstock bump | tee "$RUNNER_TEMP/report"
+      - name: Run flax and the other libraries beside it
+        shell: bash
+        run: |
+          grep -q '^linux-64 cpu wheel: ' "$RUNNER_TEMP/report" || exit 0
+          # What it finds goes into the pull request, and does not stop it.
+          {
+            scripts/feedstock build cpu --no-test --output "$RUNNER_TEMP/channel" >&2 &&
+              scripts/feedstock ecosystem --from "$RUNNER_TEMP/channel"
+          } | tee -a "$RUNNER_TEMP/report" || echo "The ecosystem check did not pass." >> "$RUNNER_TEMP/report"
       - name: Open or update the pull request
         run: |
           git add --all

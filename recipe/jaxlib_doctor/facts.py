@@ -15,6 +15,7 @@ class BackendFacts:
     sonames: Sequence[str] = ()  # opened with dlopen
     packages: Sequence[str] = ()  # that provide those
     known_targets: Sequence[str] = ()
+    compiler_floors: Mapping[str, str] = field(default_factory=dict)  # a target: the first compiler that knows it
     library_folders: Sequence[str] = ("lib",)
     system_root: str = ""
 

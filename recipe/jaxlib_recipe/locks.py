@@ -11,7 +11,7 @@ from . import RECIPE, schema, yamlfile
 from .errors import FeedstockError
 from .files import is_litter
 
-FORMAT = 1
+FORMAT = 2  # it adds optional keys to format 1
 ANY = "any"  # stands for the platform or the Python of a wheel that serves them all
 RELEASES = RECIPE / "releases"
 ARCHIVES = "https://github.com/jax-ml/jax/archive/refs/tags"
@@ -44,11 +44,21 @@ class Project:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Oldest:
+    """The oldest toolkit that the wheels run on."""
+
+    cuda: str
+    pins: dict[str, str]
+    unexported: list[str]  # conda-forge has no package that exports these pins
+
+
+@dataclass(frozen=True, kw_only=True)
 class Toolkit:
     """The versions of conda-forge's GPU packages whose run_exports pin a backend."""
 
     pins: dict[str, str]
     cudnn: dict[str, str]  # level: version, lowest first
+    oldest: Oldest | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,14 +109,17 @@ def path_of(version: str) -> Path:
 
 def load(path: Path) -> Lock:
     data = yamlfile.load(path)
-    if (found := data.pop("format", None)) != FORMAT:
-        raise FeedstockError(f"{path} has format {found!r}, and this feedstock reads {FORMAT}. Update the feedstock.")
+    if (found := data.pop("format", None)) not in (1, FORMAT):
+        raise FeedstockError(
+            f"{path} has format {found!r}, and this feedstock reads 1 to {FORMAT}. Update the feedstock."
+        )
     place = schema.Place(path, f"It is damaged. Restore it from git, or delete it and run `bump {path.stem}`.")
     lock = schema.read(Lock, data, place)
     if lock.version != path.stem:
         raise FeedstockError(f"{path} locks {lock.version}. Name it {lock.version}.yaml, or move it out of the folder.")
     for name, toolkit in lock.toolkits.items():
-        for key, version in (*toolkit.pins.items(), *toolkit.cudnn.items()):
+        oldest = [("cuda", toolkit.oldest.cuda), *toolkit.oldest.pins.items()] if toolkit.oldest else []
+        for key, version in (*toolkit.pins.items(), *toolkit.cudnn.items(), *oldest):
             if not re.fullmatch(r"\d+(\.\d+)*", version):
                 raise (place / "toolkits" / name).error(f"gives {key} the version '{version}'")
     return lock

@@ -95,6 +95,7 @@ def values(row: Row) -> Values:
             name="jaxlib",
             version=release,
             run=needs.jaxlib_run,
+            run_constrained=needs.jaxlib_constrains,
             track_features=[f"jaxlib_{backend.vendor}"] if backend.on_request else (),
             test_requires=needs.jaxlib_test_requires,
         ),

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self, get_args
 
@@ -111,5 +111,32 @@ def row_in(lock: Lock, slot: Slot) -> Row | None:
 
 def matrix(candidates: Iterable[Lock]) -> list[Row]:
     newest_first = sorted(candidates, key=lambda lock: Version(lock.version), reverse=True)
-    filled = (next(filter(None, (row_in(lock, slot) for lock in newest_first)), None) for slot in slots())
-    return [row for row in filled if row]
+    filled = {slot: [row for lock in newest_first if (row := row_in(lock, slot))] for slot in slots()}
+    every = [row for rows in filled.values() for row in rows]
+    chosen = (next((row for row in rows if not _lacking(row, every)), None) for rows in filled.values())
+    return [row for row in chosen if row]
+
+
+def _lacking(row: Row, every: Sequence[Row]) -> list[str]:
+    """The backends that come unasked move together, since a newer CPU build would win on every GPU machine.
+    These are the ones that an older release has on the row's platform, and the row's own lacks."""
+    if row.backend.on_request:
+        return []
+    peers = [one for one in every if (one.platform, one.origin) == (row.platform, row.origin)]
+    peers = [one for one in peers if not one.backend.on_request]
+    missing = {one.backend.name for one in peers} - {one.backend.name for one in peers if one.lock is row.lock}
+    older = (
+        one for one in peers if one.backend.name in missing and Version(one.lock.version) < Version(row.lock.version)
+    )
+    return sorted({one.backend.name for one in older})
+
+
+def waiting(candidates: Iterable[Lock], release: str) -> list[str]:
+    """Why rows that `release` could fill stay behind it."""
+    every = [row for lock in candidates for row in matrix([lock])]
+    reasons = (
+        f"{row.platform} from {row.origin} stays behind {release}, which lacks {' and '.join(lacking)}"
+        for row in every
+        if row.lock.version == release and (lacking := _lacking(row, every))
+    )
+    return list(dict.fromkeys(reasons))

@@ -1,5 +1,5 @@
 # Written by `scripts/feedstock bump`.
-format: 1
+format: 2
 version: 0.10.2
 pythons: ['3.11', '3.12', '3.13', '3.14']
 source: {sha256: fa7214ab31ed1cd418b4305807e9c4f3f175c783eeea40c28e0f77c3f4c24bc7, bazel: 7.7.0}
@@ -7,9 +7,17 @@ toolkits:
   cuda12:
     pins: {cuda-cudart: 12.9.79, cuda-cupti: 12.9.79, cuda-nvrtc: 12.9.86, libcublas: 12.9.2.10, libcufft: 11.4.1.4, libcusolver: 11.7.5.82, libcusparse: 12.5.10.65, libnvjitlink: 12.9.86, nccl: 2.32.3.1}
     cudnn: {'9.10': 9.10.2.21}
+    oldest:
+      cuda: '12.6'
+      pins: {cuda-cudart: 12.6.77, cuda-cupti: 12.6.80, cuda-nvrtc: 12.6.85, libcublas: 12.6.4.1, libcufft: 11.3.0.4, libcusolver: 11.7.1.2, libcusparse: 12.5.4.2, libnvjitlink: 12.6.85, nccl: 2.26.2.1}
+      unexported: []
   cuda13:
     pins: {cuda-cudart: 13.1.80, cuda-cupti: 13.1.115, cuda-nvrtc: 13.1.115, libcublas: 13.2.1.1, libcufft: 12.1.0.78, libcusolver: 12.0.9.81, libcusparse: 12.7.3.1, libnvjitlink: 13.2.51, nccl: 2.29.3.1}
     cudnn: {'9.12': 9.12.0.46, '9.20': 9.20.0.48}
+    oldest:
+      cuda: '13.0'
+      pins: {cuda-cudart: 13.0.96, cuda-cupti: 13.0.85, cuda-nvrtc: 13.0.88, libcublas: 13.1.0.3, libcufft: 12.0.0.61, libcusolver: 12.0.4.66, libcusparse: 12.6.3.3, libnvjitlink: 13.0.88, nccl: 2.29.3.1}
+      unexported: [cuda-cupti]
 projects:
   jax:
     version: 0.10.2

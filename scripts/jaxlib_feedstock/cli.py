@@ -97,6 +97,12 @@ def parser() -> argparse.ArgumentParser:
     sub = command("publish", "add built packages to a channel that is being served")
     sub.add_argument("channel", type=_path, metavar="CHANNEL_DIR")
     sub.add_argument("--from", dest="source", type=_path, metavar="DIR", default="build_artifacts")
+    sub.add_argument("--strict", action="store_true", help="refuse a set that would turn GPU users to the CPU")
+
+    sub = command("ecosystem", "run flax, optax and other libraries from conda-forge beside a built release")
+    sub.add_argument("libraries", nargs="*", type=_word, metavar="LIBRARY", help="default: every one")
+    sub.add_argument("--from", dest="source", type=_path, metavar="DIR", default="build_artifacts")
+    sub.add_argument("--release", type=_word, metavar="V", help="default: the channel's newest")
 
     sub = command("benchmark", "measure build times, sizes and speed against their baselines")
     sub.add_argument("parts", nargs="*", type=_word, metavar="PART", help="see docs/benchmark.md; default: every one")

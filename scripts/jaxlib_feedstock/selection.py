@@ -29,6 +29,14 @@ def python_names(typed: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(re.sub(r"^(?:python|py|cp)?3\.?(\d+t?)$", r"3.\1", word) for word in words))
 
 
+def cudnn_name(typed: str) -> str:
+    return re.sub(r"^(?:cudnn)?(9)\.?(\d+)$", r"\1.\2", typed)
+
+
+def backend_names(typed: Sequence[str]) -> list[str]:
+    return [name for text in typed for name in text.replace(",", " ").split()]
+
+
 def select(
     backends: Sequence[str],
     *,
@@ -40,7 +48,7 @@ def select(
 ) -> list[Row]:
     """The chosen rows, narrowed to the chosen Pythons. `all` takes what fits; a named backend must fit."""
     known = catalog()
-    backends = [name for text in backends for name in text.replace(",", " ").split()]
+    backends = backend_names(backends)
     named = [name for name in backends if name != "all"]
     if not backends or any(name not in known.backends for name in named):
         raise _refuse(f"Unknown backend in '{' '.join(backends)}'", [*known.backends, "all"])
@@ -65,7 +73,7 @@ def select(
         raise _refuse(what + (f" at {release}" if release else ""), valid, " `list` shows every row.")
 
     if cudnn:
-        cudnn = re.sub(r"^(?:cudnn)?(9)\.?(\d+)$", r"\1.\2", cudnn)
+        cudnn = cudnn_name(cudnn)
         with_cudnn = [row for row in rows if row.cudnn]
         for group in [with_cudnn, *([row for row in with_cudnn if row.backend.name == name] for name in named)]:
             if (group or not with_cudnn) and cudnn not in {row.cudnn for row in group}:
@@ -83,3 +91,21 @@ def select(
                 raise _refuse(f"No Python {python} build of {row.backend.name} {row.lock.version}", row.pythons, hint)
         rows = [replace(row, pythons=tuple(py for py in row.pythons if py in wanted)) for row in rows]
     return [row for row in rows if row.pythons]
+
+
+def with_companions(rows: Sequence[Row], *, every_backend: bool, cudnn: str | None = None) -> list[Row]:
+    """Where a release has only builds that must be asked for, pinning that release gives one unasked. So each brings
+    the release's CPU build and, with `every_backend`, all that come unasked. They are from wheels, which is quick."""
+    found = list(rows)
+    level = cudnn and cudnn_name(cudnn)
+    for row in (row for row in rows if row.backend.on_request):
+        for other in matrix([row.lock]):
+            if (other.platform, other.origin) != (row.platform, "wheel") or other.backend.on_request:
+                continue
+            if (other.backend.own_projects and not every_backend) or (level and other.cudnn not in (None, level)):
+                continue
+            same = (one for one in found if (one.slot[:3], one.lock) == (other.slot[:3], other.lock))
+            taken = {python for one in same for python in one.pythons}
+            if pythons := tuple(py for py in other.pythons if py in row.pythons and py not in taken):
+                found.append(replace(other, pythons=pythons))
+    return found

@@ -119,17 +119,18 @@ def gpu(installation: Installation, machine: Machine) -> Check:
 
 
 def known_faults(installation: Installation, machine: Machine | None) -> Check:
-    cublas, cupti, cudnn = (version_key(installation.version(n)) for n in ("libcublas", "cuda-cupti", "libcudnn"))
+    cublas, cudnn, ptxas = (version_key(installation.version(n)) for n in ("libcublas", "libcudnn", "cuda-nvcc-tools"))
     capabilities = [one.capability for one in machine.gpus] if machine else []
+    for capability in capabilities:
+        if ptxas and ptxas < version_key(floor := installation.backend.compiler_floors.get(str(capability), "")):
+            detail = f"ptxas {installation.version('cuda-nvcc-tools')} does not know sm_{capability}"
+            return Check("known-faults", "fail", detail, f'conda install "cuda-version>={floor}"')
     if (12, 8) <= cublas < (13, 2) and any(100 <= capability < 120 for capability in capabilities):
         detail = f"cuBLAS {installation.version('libcublas')} can silently corrupt results on sm_100 and sm_110"
         return Check("known-faults", "warn", detail, 'conda install "jaxlib=*=cuda13*" "libcublas>=13.2"')
     if cudnn >= (9, 11) and any(capability < 75 for capability in capabilities):
         detail = f"cuDNN {installation.version('libcudnn')} has dropped the GPUs before Turing"
         return Check("known-faults", "fail", detail, 'conda install "jaxlib=*=cuda12*cudnn910*"')
-    if cupti[:2] == (13, 2):
-        detail = "CUPTI 13.2 crashes JAX on a machine with no driver"
-        return Check("known-faults", "warn", detail, 'conda install "cuda-cupti<13.2"')
     return Check("known-faults", "ok", "no library version is known to be faulty here")
 
 

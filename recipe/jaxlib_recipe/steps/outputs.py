@@ -106,6 +106,9 @@ def _register_pjrt(job: Job) -> None:
     # Upstream looks for the library beside the resolved path of this file. Linking the library itself would
     # not do: the loader takes $ORIGIN from the link.
     init = job.site / "jax_plugins" / f"xla_{backend.name}" / "__init__.py"
+    if backend.hook:
+        with init.open("a", encoding="utf-8") as file:
+            file.write(f"\nfrom {backend.plugin_module}._conda import adapt as _adapt\n\n_adapt(globals())\n")
     job.pjrt_folder.mkdir(parents=True)
     real = init.rename(job.pjrt_folder / "register.py")
     init.symlink_to(os.path.relpath(real, init.parent))

@@ -32,6 +32,7 @@ class Level:
 
     priority: int
     source: str  # the redistributable that Bazel compiles against
+    below: str = ""  # where its range ends, if before the next level or the next major version
 
 
 class Needs(NamedTuple):
@@ -42,6 +43,7 @@ class Needs(NamedTuple):
     pjrt_run: Sequence[str] = ()
     pjrt_tests: Sequence[str] = ()
     jaxlib_run: Sequence[str] = ()
+    jaxlib_constrains: Sequence[str] = ()
     jaxlib_test_requires: Sequence[str] = ()
     local_toolkit: Sequence[str] = ()  # the host environment of a source build that uses conda's toolkit
 
@@ -70,8 +72,8 @@ class Solver(Protocol):
     def unmet(self, base: Sequence[str], specs: Sequence[str]) -> str:
         """The specs that keep `base` from solving, in words, or nothing if it solves."""
 
-    def versions(self, specs: Sequence[str], names: Sequence[str]) -> dict[str, str]:
-        """What the solver takes for each of `names`."""
+    def versions(self, specs: Sequence[str], names: Sequence[str], *, oldest: bool = False) -> dict[str, str]:
+        """The newest, or the oldest, version of each of `names` that meets `specs`."""
 
     def hold_back(self, reason: str) -> None:
         """Tell the maintainer what was left out."""
@@ -90,7 +92,9 @@ class Backend:
     never_shared: ClassVar[Sequence[str]] = ()  # keys that one entry may not inherit from another
     on_request: ClassVar[bool] = True  # no virtual package tells of its devices, so the solver never takes it unasked
     relinked: ClassVar[bool] = True  # False leaves its binaries as the vendor made them
-    hook: ClassVar[Path | None] = None  # a file for the plugin, whose prepare_<vendor>() runs during `import jax`
+    # A file for the plugin. Its prepare_<vendor>() runs during `import jax`. With a PJRT wheel, its adapt() gets the
+    # namespace of upstream's module that registers the library.
+    hook: ClassVar[Path | None] = None
     checks: ClassVar[str] = ""  # the module that has the functions of check_steps()
     audit_rules: ClassVar[AuditRules] = AuditRules()
 

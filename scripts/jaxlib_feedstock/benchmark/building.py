@@ -15,7 +15,7 @@ from jaxlib_recipe.locks import Wheel
 
 from .. import ROOT
 from ..rendering import variants
-from ..selection import select
+from ..selection import select, with_companions
 from ..toolenvs import tools
 from . import FEEDSTOCK, Figure, cache_with_only_downloads, measured
 
@@ -42,7 +42,11 @@ def _repack(wheels: Iterable[Wheel], scratch: Path) -> float:
 
 
 def _wheels(backend: str, *pythons: str) -> set[Wheel]:
-    return {wheel for row in select([backend], pythons=pythons) for wheel in row.locked_wheels()}
+    return {
+        wheel
+        for row in with_companions(select([backend], pythons=pythons), every_backend=True)
+        for wheel in row.locked_wheels()
+    }
 
 
 def _build(folder: Path, *words: str) -> tuple[float, float]:

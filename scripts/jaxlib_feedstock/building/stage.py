@@ -16,6 +16,7 @@ from jaxlib_recipe.files import cache_dir, digest, sha256, source_files, tree_di
 from jaxlib_recipe.rows import Row
 
 from .. import logged
+from ..channels import patches
 from ..toolenvs import tools
 
 KEEP_SECONDS = 2 * 24 * 3600
@@ -80,6 +81,7 @@ class Stage:
 def opened(builder: str, rows: Sequence[Row]) -> Iterator[Stage]:
     """The stage of this exact recipe and builder. The locks are left out of its name: each covers one release."""
     files = [path for path in source_files(RECIPE) if path.parent not in (locks.RELEASES, resolved.FOLDER)]
+    files = [path for path in files if path != patches.FILE]  # it changes no package
     recipe = [f"{path.relative_to(RECIPE).as_posix()} {sha256(path)}" for path in files]
     stages = cache_dir() / "stages"
     stage = Stage(stages / digest(builder, *tools.BUILD, tree_digest(tools.WORKERS), *recipe))

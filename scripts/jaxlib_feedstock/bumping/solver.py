@@ -12,8 +12,11 @@ class CondaForge:
     def hold_back(self, reason: str) -> None:
         self.held_back.append(reason)
 
-    def versions(self, specs: Sequence[str], names: Sequence[str]) -> dict[str, str]:
-        solved = {record.name.normalized: str(record.version) for record in conda_forge.solve(specs, anywhere=True)}
+    def versions(self, specs: Sequence[str], names: Sequence[str], *, oldest: bool = False) -> dict[str, str]:
+        solved = {
+            record.name.normalized: str(record.version)
+            for record in conda_forge.solve(specs, anywhere=True, oldest=oldest)
+        }
         return {name: solved[name] for name in names}
 
     def unmet(self, base: Sequence[str], specs: Sequence[str]) -> str:

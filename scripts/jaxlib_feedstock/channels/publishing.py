@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import signal
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -15,7 +16,7 @@ from jaxlib_recipe.errors import FeedstockError, UsageError
 from jaxlib_recipe.files import digest, replacing
 
 from ..toolenvs import tools
-from . import index
+from . import coverage, index, patches, records
 from .archives import read_info
 
 
@@ -37,20 +38,23 @@ def content_id(package: Path) -> str:
     return digest(json.dumps(parsed, sort_keys=True))
 
 
-def add(channel: Path, packages: Mapping[str, Path], *, overwrite: bool) -> list[str]:
+def add(channel: Path, packages: Mapping[str, Path], *, overwrite: bool, strict: bool = False) -> list[str]:
     """Add `packages`, keyed by SUBDIR/FILE, and return the names that were written.
 
     Files are whole and in place before an index names them. A killed run leaves at most files that no index
     names yet, and the next run indexes those.
     """
+    patches.load()  # a slip in that file should stop us before the first write
     tools.ensure("conda-build", tools.BUILD)  # a first use downloads, which should not happen halfway
     channel.mkdir(parents=True, exist_ok=True)
     with FileLock(channel / ".lock"):
         for leftover in channel.glob("*/.*.partial"):
             leftover.unlink()
         new = [name for name, path in packages.items() if _must_write(channel / name, path, overwrite=overwrite)]
+        _warn_of_gaps(channel, {name: packages[name] for name in new}, strict=strict)
         unfinished = channel / ".unindexed"
-        if new or unfinished.exists() or not all(index.names(channel, name) for name in packages):
+        indexed = all(index.names(channel, name) for name in packages) and index.has_current_patches(channel)
+        if new or unfinished.exists() or not indexed:
             with ExitStack() as until_indexed:
                 with ExitStack() as renames:
                     for name in new:
@@ -60,6 +64,15 @@ def add(channel: Path, packages: Mapping[str, Path], *, overwrite: bool) -> list
                 index.write(channel)
                 unfinished.unlink()
     return new
+
+
+def _warn_of_gaps(channel: Path, new: Mapping[str, Path], *, strict: bool) -> None:
+    before = records.of_channel(channel)
+    found = list(coverage.warnings(before, before | {name: records.of_package(path) for name, path in new.items()}))
+    if found and strict:
+        raise FeedstockError("\n  ".join(["Nothing was added, because of --strict:", *found]))
+    for text in found:
+        print(f"warning: {text}", file=sys.stderr)
 
 
 def _must_write(target: Path, package: Path, *, overwrite: bool) -> bool:

@@ -11,20 +11,20 @@ from typing import TypeVar
 from jaxlib_recipe.bazel.settings import Settings
 from jaxlib_recipe.errors import FeedstockError
 from jaxlib_recipe.fetch import fetch
-from jaxlib_recipe.rows import Row
+from jaxlib_recipe.rows import Row, row_in
 
 from .. import logged
 from ..building import builders, source_options, stage
-from ..channels import archives, index, publishing
+from ..channels import archives, coverage, index, patches, publishing, records
 from ..logged import say
-from ..selection import select, this_platform
+from ..selection import backend_names, select, this_platform, with_companions
 
 T = TypeVar("T")
 WORKERS = min(os.cpu_count() or 1, 4)
 
 
 def run(args: Namespace) -> None:
-    rows = select(
+    asked = select(
         args.backends,
         platform=args.platform,
         origin=args.origin,
@@ -32,13 +32,15 @@ def run(args: Namespace) -> None:
         cudnn=args.cudnn,
         pythons=args.python or (),
     )
-    settings = source_options.settings_from(args, rows)
+    rows = with_companions(asked, every_backend="all" in backend_names(args.backends), cudnn=args.cudnn)
+    settings = source_options.settings_from(args, asked)
     choices = {str(row): source_options.choices_for(row, settings) for row in rows}
     ids = {name: chosen.bazel_settings for name, chosen in choices.items()}
     if args.dry_run:
         _describe(rows, settings, args.output)
         return
     publishing.check_folder(args.output)
+    patches.load()
     source_options.check_machine(rows, settings)
 
     with stage.opened(args.builder, rows) as staged:
@@ -59,8 +61,14 @@ def run(args: Namespace) -> None:
         written = publishing.add(args.output, {name: staged.channel / name for name in names}, overwrite=True)
 
     say(f"{len(names)} packages in {args.output}, {len(written)} of them new. Audit: passed. Recipe tests: {tests}.")
+    whole = filter(None, (row_in(row.lock, row.slot) for row in asked))
+    if missing := coverage.missing_pythons(records.of_channel(args.output), whole):
+        print(
+            f"The channel lacks Python {', '.join(missing)}. There, `jax` gives conda-forge's older JAX or no "
+            f"solution. Build with --python {','.join(missing)} to add {'them' if missing[1:] else 'it'}."
+        )
     print(f"Logs: {staged.root / 'logs'}\n\nInstall with:")
-    for row in rows:
+    for row in asked:
         print(f"  {_install_command(row, args.output)}")
 
 

@@ -9,7 +9,7 @@ from packaging.version import InvalidVersion, Version
 from jaxlib_recipe import locks
 from jaxlib_recipe.errors import FeedstockError, UsageError
 from jaxlib_recipe.locks import Lock, Source
-from jaxlib_recipe.rows import Row, matrix
+from jaxlib_recipe.rows import Row, matrix, waiting
 
 from .. import ROOT
 from ..bumping.locker import Locker
@@ -26,6 +26,7 @@ def run(args: Namespace) -> int:
     before = locks.load_all()
     locker = Locker(PyPI(args.index_url), matrix(before.values()))
     after = {**before, asked: locker.lock(asked, before.get(asked), source)} if asked else _newest(locker, before)
+    locker.held_back += waiting(after.values(), asked) if asked else []
     changed = {version: lock for version, lock in after.items() if lock != before.get(version)}
     moves = _moves(matrix(before.values()), matrix(after.values()))
 
@@ -75,6 +76,7 @@ def _newest(locker: Locker, before: Mapping[str, Lock]) -> dict[str, Lock]:
         except locker.Incomplete as reason:
             locker.held_back.append(str(reason))
             continue
+        locker.held_back += waiting(candidate.values(), version)
         if _moves(rows, matrix(candidate.values())):
             after = candidate
     if not after:
@@ -99,6 +101,7 @@ def _differences(old: Lock, new: Lock) -> list[str]:
             found |= {
                 f"{name} needs {dep}": spec or "any" for dep, spec in (project.requires | project.optional).items()
             }
+        found |= {f"{name} runs from CUDA": kit.oldest.cuda for name, kit in lock.toolkits.items() if kit.oldest}
         return found | {f"{name} cuDNN": " ".join(toolkit.cudnn.values()) for name, toolkit in lock.toolkits.items()}
 
     was = facts(old)

@@ -20,5 +20,5 @@ def run(args: Namespace) -> None:
                 raise FeedstockError(
                     "\n  ".join([f"{path} fails the audit, so nothing was added:", *map(str, findings)])
                 )
-    added = publishing.add(args.channel, packages, overwrite=False)
+    added = publishing.add(args.channel, packages, overwrite=False, strict=args.strict)
     print(f"{args.channel}: {len(added)} packages added, {len(packages) - len(added)} already there")

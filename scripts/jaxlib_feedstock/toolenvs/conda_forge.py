@@ -35,10 +35,11 @@ def _gateway() -> rattler.Gateway:
 
 
 def solve(
-    specs: Sequence[str], *, anywhere: bool = False, driver: str = "", local: Path | None = None
+    specs: Sequence[str], *, anywhere: bool = False, driver: str = "", local: Path | None = None, oldest: bool = False
 ) -> list[rattler.RepoDataRecord]:
     """Solve for this machine or, with `anywhere` or a CUDA `driver`, for a current linux-64 one, so that all
-    machines agree. The channel in the folder `local` comes before conda-forge."""
+    machines agree. The channel in the folder `local` comes before conda-forge. With `oldest`, each of `specs`
+    gets its lowest version."""
     anywhere = anywhere or bool(driver)
     virtual = [
         rattler.GenericVirtualPackage(rattler.PackageName(name), rattler.Version(version), rattler.BuildString("0"))
@@ -51,6 +52,7 @@ def solve(
                 [rattler.Channel(local.as_uri()), _channel()] if local else [_channel()],
                 specs,
                 gateway=_gateway(),
+                strategy="lowest-direct" if oldest else "highest",
                 platforms=["linux-64", "noarch"] if anywhere else None,
                 virtual_packages=virtual if anywhere else rattler.VirtualPackage.detect(),
             )
@@ -61,9 +63,11 @@ def solve(
         raise FeedstockError(f"Cannot read conda-forge's index: {error}\n{_NETWORK_HINT}") from error
 
 
-def install(specs: Sequence[str], prefix: Path, *, local: Path | None = None) -> None:
+def install(specs: Sequence[str], prefix: Path, *, local: Path | None = None) -> dict[str, str]:
+    """Return each installed package's version."""
     records = solve(specs, local=local)
     try:
         asyncio.run(rattler.install(records, prefix, cache_dir=cache_dir() / "tool-packages", show_progress=False))
     except InstallerError as error:
         raise FeedstockError(f"Cannot install into {prefix}: {error}\n{_NETWORK_HINT}") from error
+    return {record.name.normalized: str(record.version) for record in records}

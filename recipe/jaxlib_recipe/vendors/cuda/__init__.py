@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -59,13 +59,13 @@ class Cuda(GpuBackend):
     toolkit: str
     extra: str
     tools: Sequence[str]
-    avoid: Sequence[str] = ()
     pinned_by: Mapping[str, str]
     headers: Sequence[str]
     sonames: Sequence[str]
     cudnn: Mapping[str, Level]
     source: Redistributables
     arm_only_targets: Sequence[str]
+    ptxas_floors: Mapping[str, str] = field(default_factory=dict)
 
     never_shared = ("cudnn", "sonames", "source")
     on_request = False
@@ -84,6 +84,9 @@ class Cuda(GpuBackend):
         for name, level in self.cudnn.items():
             if not re.fullmatch(r"\d+\.\d+", name) or not re.fullmatch(rf"{re.escape(name)}\.\d+", level.source):
                 raise (place / "cudnn" / name).error("should be an X.Y whose `source` is an X.Y.Z of it")
+            if level.below and not re.fullmatch(r"\d+(\.\d+)*", level.below):
+                raise (place / "cudnn" / name / "below").error(f"is '{level.below}', and should be a version")
+        (place / "ptxas_floors").among(self.ptxas_floors, self.known_targets)
         if wrong := [target for target in self.known_targets if not target.isdigit()]:
             raise (place / "known_targets").error(f"has '{wrong[0]}', and should have numbers such as \"90\"")
 
@@ -118,6 +121,7 @@ class Cuda(GpuBackend):
             sonames=tuple(self.sonames),
             packages=tuple(self.pinned_by),
             known_targets=tuple(self.known_targets),
+            compiler_floors=self.ptxas_floors,
         )
 
     def source_rules(self, row: "Row") -> "Rules":

@@ -69,7 +69,7 @@ class CudaRules(GpuRules):
 
     def built_against(self, settings: Settings) -> dict[str, str]:
         if settings.local_cuda:
-            return pins.versions(self.row)
+            return pins.floors_of(self.backend, self.row).pins
         return {
             "cuda-version": self.backend.source.cuda.rpartition(".")[0],
             "libcudnn": self.backend.cudnn[self.row.cudnn or ""].source,

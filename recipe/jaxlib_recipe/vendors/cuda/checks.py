@@ -7,6 +7,7 @@ from pathlib import Path
 
 import jax
 from jax._src import lib, xla_bridge
+from packaging.version import Version
 
 from ...checks import CAN_AUDIT, PREFIX, computing, deviceless, expect, installation
 from . import Cuda
@@ -19,7 +20,8 @@ def libraries(backend: Cuda) -> None:
     expect("cuda" in xla_bridge._backend_factories, "JAX did not discover the CUDA plugin")
 
     versions = importlib.import_module(f"jax_{backend.name}_plugin._versions")
-    for name in ("cuda_runtime", "cublas", "cudnn", "cufft", "cupti", "cusolver", "cusparse"):
+    # CUPTI is only loaded, below: with no driver, 13.2 crashes when it is asked for its version.
+    for name in ("cuda_runtime", "cublas", "cudnn", "cufft", "cusolver", "cusparse"):
         version = getattr(versions, f"{name}_get_version")()
         print(f"  {name} {version}")
         expect(version > 0, f"{name} gives no version")
@@ -68,6 +70,10 @@ def compiles(backend: Cuda) -> None:
         expect((PREFIX / file).exists(), f"{file} is not in the environment")
 
     targets = [int(target.rstrip("af")) for target in installation().pjrt.targets]
+    ptxas = Version(installation().version("cuda-nvcc-tools"))
+    if too_new := [one for one in targets if ptxas < Version(backend.ptxas_floors.get(str(one), "0"))]:
+        print(f"  ptxas {ptxas} does not know sm_{', sm_'.join(map(str, too_new))}")
+        targets = [one for one in targets if one not in too_new]
     for target in sorted({min(targets), max(targets)}):
         capability = f"cuda_compute_capability {{ major: {target // 10} minor: {target % 10} }}"
         for function in (deviceless.elementwise, computing.matmul, computing.convolution):

@@ -3,7 +3,10 @@
 import contextlib
 import ctypes
 import json
+import logging
 import os
+import sys
+from collections.abc import Callable
 from pathlib import Path
 
 # Marks a CUDA_ROOT as set by this file, so that a child process in another environment does not obey it.
@@ -29,3 +32,39 @@ def prepare_cuda() -> None:
                 if any(os.access(folder / ours.name, os.R_OK) for folder in others):
                     with contextlib.suppress(OSError):  # the plugin reports what it cannot load
                         ctypes.CDLL(str(ours))
+
+
+class _NoGpuError(Exception):
+    pass
+
+
+def _obstacle() -> str:
+    try:
+        status = ctypes.CDLL("libcuda.so.1").cuInit(0)
+    except OSError:
+        return "there is no NVIDIA driver"
+    return {0: "", 100: "the NVIDIA driver offers no GPU"}.get(status, f"the NVIDIA driver fails with error {status}")
+
+
+def adapt(registration: dict[str, Callable[..., None]]) -> None:
+    """Upstream's version checks need a GPU. With none they end in a traceback, and CUPTI 13.2 crashes in them."""
+    if "_check_cuda_versions" not in registration:
+        return
+    check, initialize = registration["_check_cuda_versions"], registration["initialize"]
+
+    def check_where_it_can(*args: object, **kwargs: object) -> None:
+        platforms = sys.modules["jax"].config.jax_platforms or "cuda"
+        if not (obstacle := _obstacle()):
+            check(*args, **kwargs)
+        elif "cuda" in platforms or "gpu" in platforms:
+            raise _NoGpuError(obstacle)
+
+    def initialize_or_say_why() -> None:
+        try:
+            initialize()
+        except _NoGpuError as obstacle:
+            logging.getLogger("jax").warning("JAX has only the CPU: %s. For help, run jaxlib-doctor.", obstacle)
+            # Or JAX would go on to say that no CUDA build is installed.
+            vars(sys.modules["jax._src.xla_bridge"])["_suggest_missing_backends"] = lambda: None
+
+    registration.update(_check_cuda_versions=check_where_it_can, initialize=initialize_or_say_why)

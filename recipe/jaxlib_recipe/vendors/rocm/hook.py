@@ -3,7 +3,10 @@
 import contextlib
 import ctypes
 import json
+import logging
 import os
+import sys
+from collections.abc import Callable
 from pathlib import Path
 
 
@@ -22,3 +25,22 @@ def prepare_rocm() -> None:
             with contextlib.suppress(OSError):
                 ctypes.CDLL(str(path))
                 waiting.remove(path)
+
+
+def adapt(registration: dict[str, Callable[..., None]]) -> None:
+    """With no GPU, upstream raises, and JAX prints the traceback at every start."""
+    if not (initialize := registration.get("initialize")):
+        return
+
+    def initialize_or_say_why() -> None:
+        try:
+            initialize()
+        except ValueError as error:
+            if "No AMD GPUs" not in str(error):
+                raise
+            if sys.modules["jax"].config.jax_platforms != "cpu":
+                logging.getLogger("jax").warning(
+                    "JAX has only the CPU: there is no AMD GPU. For help, run jaxlib-doctor."
+                )
+
+    registration["initialize"] = initialize_or_say_why
