@@ -18,9 +18,8 @@ LIBDEVICE = "nvvm/libdevice/libdevice.10.bc"
 @pytest.fixture(scope="module")
 def helpers(tmp_path_factory, channel):
     """A PYTHONPATH with the recipe's checks and what they need, which stays outside the environment under test."""
-    prefix = install(
-        tmp_path_factory.mktemp("helpers") / "env", channel, f"python {PYTHON}.*", "pyelftools", "pyyaml", "py-rattler"
-    )
+    specs = (f"python {PYTHON}.*", "packaging", "pyelftools", "pyyaml", "py-rattler")
+    prefix = install(tmp_path_factory.mktemp("helpers") / "env", channel, *specs)
     return f"{RECIPE}:{prefix / SITE}"
 
 
@@ -167,7 +166,8 @@ def test_on_a_login_node_gpu_builds_say_one_line_and_use_the_cpu(cuda12_env, cud
 
 def test_with_a_gpu_upstreams_version_checks_still_run(cuda12_env, tmp_path):
     code = "import jax, jax_cuda12_plugin._versions as v; v.cudnn_get_version = lambda: 8000; jax.devices()"
-    done = in_environment(cuda12_env, "python", "-c", code, status=None, **mock_driver(tmp_path, "12.9", 90))
+    machine = {"JAX_PLATFORMS": "", **mock_driver(tmp_path, "12.9", 90)}
+    done = in_environment(cuda12_env, "python", "-c", code, status=None, **machine)
     assert "Outdated cuDNN installation" in done.stderr
 
 

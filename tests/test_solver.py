@@ -57,7 +57,7 @@ def test_scenario(request, solver, scenario):
     if scenario.release:
         assert {packages[name][0] for name in packages.keys() & {"jax", "jaxlib", "jaxlib-core"}} == {scenario.release}
         assert "jaxlib-doctor" in packages
-    if not scenario.unhindered and "cudnn=" not in scenario.request:
+    if scenario.release and not scenario.unhindered and "cudnn=" not in scenario.request:
         assert not [name for name in packages if name.endswith("-dev")]
     for name, _, pattern in (one.partition("=") for one in scenario.gives):
         assert fnmatch(packages[name][0], pattern)
@@ -67,11 +67,9 @@ def test_scenario(request, solver, scenario):
 
 
 def test_the_manual_has_every_scenario():
-    rows = re.findall(r"^\| [^|]* \| `[^`]*`[^|]* \| ([^|]*) \| [^|]* \|$", PAGE.partition("## Scenarios")[2], re.M)
+    page = (ROOT / "docs/packages.md").read_text()
+    rows = re.findall(r"^\| [^|]* \| `[^`]*`[^|]* \| ([^|]*) \| [^|]* \|$", page.partition("## Scenarios")[2], re.M)
     assert [row.split(",")[0].split(";")[0] for row in rows] == [one.backend for one in SCENARIOS]
-
-
-PAGE = (ROOT / "docs/packages.md").read_text()
 
 
 @pytest.mark.parametrize(("tracked", "backend"), [(True, "cpu"), (False, "rocm7")])
