@@ -118,7 +118,7 @@ backends:
     # cuDNN 9.11 dropped the GPUs before Turing. `source` is the redistributable that Bazel compiles against.
     cudnn:
       "9.10": {priority: 0, source: "9.10.2", below: "9.11"}
-    source: {cuda: "12.9.1", nccl: "2.29.7"}
+    source: {cuda: "12.9.1", nccl: "2.29.7"}  # only for a lock that names no toolchain
     targets:
       linux-64: ["50", "60", "70", "80", "90", "100", "120"]
       linux-aarch64: ["50", "60", "70", "80", "90", "100", "101", "120"]
@@ -152,7 +152,7 @@ backends:
     cudnn:
       "9.12": {priority: 0, source: "9.12.0"}
       "9.20": {priority: 100, source: "9.20.0"}
-    source: {cuda: "13.1.1", nccl: "2.27.7"}
+    source: {cuda: "13.0.0", nccl: "2.29.3"}
     targets:
       linux-64: ["75", "80", "90", "100", "120"]
       linux-aarch64: ["75", "80", "90", "100", "110", "120"]

@@ -7,6 +7,7 @@ import support
 from current import PYTHON
 from jaxlib_feedstock import ROOT
 from jaxlib_feedstock.benchmark import cache_with_only_downloads
+from mock_tree import Driver
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -61,3 +62,10 @@ def clean_cache(tmp_path):
 @pytest.fixture
 def mock_tree(tmp_path):
     return shutil.copytree(ROOT / "tests" / "mock_jax", tmp_path / "jax")
+
+
+@pytest.fixture
+def bazel(mock_tree, clean_cache):
+    driver = Driver(mock_tree, clean_cache)
+    yield driver
+    driver("cpu", "--clean-only", status=None)

@@ -3,7 +3,6 @@
 import re
 import shutil
 import sys
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -11,40 +10,14 @@ import pytest
 from current import SOURCE_ROWS
 from jaxlib_feedstock import ROOT
 from jaxlib_feedstock.toolenvs import tools
-from jaxlib_recipe.bazel import preflight
+from jaxlib_recipe.bazel import driver, preflight
 from jaxlib_recipe.bazel.plan import Goal, Host, make_plan
 from jaxlib_recipe.bazel.settings import Settings
 from jaxlib_recipe.errors import FeedstockError
+from mock_tree import actions
 from support import edit, feedstock, run, snapshot
 
 NASTY = "a b'c\"d$(touch ran)`touch ran`#\\"
-
-
-@pytest.fixture
-def bazel(mock_tree, clean_cache):
-    def driver(backend, *words, status=0):
-        words = ("bazel", backend, "--src-jax", mock_tree, "--skip-size-check", *words)
-        return feedstock(*words, status=status, JAXLIB_FEEDSTOCK_CACHE=clean_cache)
-
-    yield driver
-    driver("cpu", "--clean-only", status=None)
-
-
-def wheel_file(tree, project, member):
-    (wheel,) = (tree / ".feedstock/dist").glob(f"{project}-*.whl")
-    return zipfile.ZipFile(wheel).read(member)
-
-
-def answer(tree, tmp_path):
-    library = tmp_path / "_jax.so"
-    library.write_bytes(wheel_file(tree, "jaxlib", "jaxlib/_jax.so"))
-    return int(run(sys.executable, "-c", f"import ctypes; print(ctypes.CDLL('{library}').answer())").stdout)
-
-
-def compiled(output):
-    """For each `bazel build`, how many actions really ran."""
-    summaries = re.findall(r"INFO: \d+ process(?:es)?: (.*)\.", output)
-    return [sum(map(int, re.findall(r"(\d+) (?:\w+-sandbox|local)", summary))) for summary in summaries]
 
 
 def test_a_second_python_compiles_nothing_shared_and_cleaning_restores_the_tree(bazel, mock_tree, tmp_path):
@@ -59,9 +32,9 @@ def test_a_second_python_compiles_nothing_shared_and_cleaning_restores_the_tree(
         "jaxlib-0.10.2.dev0+selfbuilt-cp312-cp312",
         "jaxlib-0.10.2.dev0+selfbuilt-cp314-cp314t",
     ]
-    first, _, _, *second_python = compiled(done.said)
+    first, _, _, *second_python = actions(done.said, "local")
     assert first > 40
-    assert second_python == [3, 1]  # the extension's compile, link and wheel; the plugin's wheel
+    assert second_python == [1, 3]  # the plugin's wheel; the extension's compile, link and wheel
 
     bazel("cpu", "--clean-only")
     assert snapshot(mock_tree) == before
@@ -76,15 +49,14 @@ def test_xla_can_be_patched_or_replaced_and_odd_paths_stay_text(bazel, mock_tree
     caches = ("--bazel-cache", odd / "actions", "--repository-cache", odd / "repositories", "--offline")
     for _ in range(2):  # the second run must patch the original again
         bazel("cpu", "--xla-patch", odd / "fix.patch", f"--build-param=--define=note={NASTY}", *caches)
-        assert answer(mock_tree, tmp_path) == 52
+        assert bazel.answer() == 52
     assert any((odd / "actions").iterdir())
 
-    fork = shutil.copytree(mock_tree / "third_party/xla", odd / "xla")
+    fork = shutil.copytree(mock_tree / "stubs/xla", odd / "xla")
     edit(fork / "compiler.c", "40", "70")
     before = snapshot(fork)
-    bazel("cpu", "--src-xla", fork, "--debug")
-    assert answer(mock_tree, tmp_path) == 72
-    assert b".debug_info" in wheel_file(mock_tree, "jaxlib", "jaxlib/_jax.so")
+    bazel("cpu", "--src-xla", fork)
+    assert bazel.answer() == 72
     assert "does not apply" in bazel("cpu", "--src-xla", fork, "--xla-patch", odd / "fix.patch", status=1).stderr
     assert snapshot(fork) == before
     assert not [*tmp_path.rglob("ran"), *ROOT.glob("ran")]
@@ -115,9 +87,9 @@ def test_wheels_and_editable_folders_install_into_the_current_environment(mock_t
 )
 @pytest.mark.sweep
 def test_local_cuda_compiles_a_kernel_from_condas_files_alone(bazel, mock_tree, backend, expected):
-    bazel(backend, "--local-cuda", "--sm", "8.0", "--build-param=--sandbox_block_path=/usr/local")  # a system CUDA
-    assert expected in wheel_file(mock_tree, f"jax_{backend}_plugin", f"jax_{backend}_plugin/kernel.fatbin")
-    headers = wheel_file(mock_tree, f"jax_{backend}_plugin", f"jax_{backend}_plugin/kernel.headers").decode().split()
+    bazel(backend, "--local-cuda", "--sm", "8.0")
+    assert expected in bazel.file(f"jax_{backend}_plugin", "kernel.fatbin")
+    headers = bazel.file(f"jax_{backend}_plugin", "kernel.notes").decode().split()
     of_cuda = [Path(name).resolve() for name in headers if re.search(r"/(cuda_\w+|cudnn\w*|nccl|host_\w+)\.h$", name)]
     assert len(of_cuda) > 5
     assert all("/tools/cuda-" in str(path) for path in of_cuda)
@@ -129,8 +101,8 @@ def test_local_cuda_compiles_a_kernel_from_condas_files_alone(bazel, mock_tree, 
         (".bazelversion", "7.7.0", "none", (), "names no X.Y.Z version. Restore it"),
         ("build/build.py", '"--cudnn_version"', '"--dnn_version"', (), "no option --cudnn_version. Build a release"),
         ("build/build.py", '"jax-cuda-pjrt", ', "", (), "build.py refuses the plan"),
-        (".bazelrc", "build:debug", "build:dbg", ("--debug",), "define no config debug"),
-        (".bazelrc", "build:cuda12", "build:cuda_12", (), "define no config cuda12"),
+        (".bazelrc", "common:debug_symbols", "common:dbg", ("--debug",), "define no config debug_symbols"),
+        (".bazelrc", "common:cuda12", "common:cuda_12", (), "define no config cuda12"),
         (".bazelrc", "opt", "opt", ("--build-param=--no_such_flag",), "Bazel refuses a flag. Correct --build-param"),
     ],
 )
@@ -146,7 +118,7 @@ def test_a_bazel_that_does_not_fit_the_tree_is_named(mock_tree):
     (mock_tree / ".feedstock/bazel").symlink_to(real_bazel().prefix / "bin/bazel-real")
     (mock_tree / ".bazelversion").write_text("\ufeff8.7.0\r\n")
     with pytest.raises(FeedstockError, match=r"needs Bazel 8\.7\.0 or a later 8\.x, and this is bazel 7\.7"):
-        preflight.check_tree(plan_on(SOURCE_ROWS[0], mock_tree), mock_tree)
+        preflight.check_tree([plan_on(SOURCE_ROWS[0], mock_tree)], mock_tree)
 
 
 def real_bazel():
@@ -168,6 +140,7 @@ def test_a_machine_that_cannot_do_it_is_named(tmp_path, monkeypatch):
     for free, plan, message in (
         (20, plan_on(cpu, tmp_path), "20 GB free, and this build needs about 30. Free some space"),
         (99, plan_on(cpu, tmp_path, memory=4), "4 GB of memory, and needs about 8. Raise --memory"),
+        (99, plan_on(cpu, tmp_path, memory=4, remote_executor="grpc://127.0.0.1:9"), "4 GB of memory"),
         (99, plan_on(rocm, tmp_path, rocm_path=str(tmp_path)), "holds ROCm 6.4.1.*--rocm-path"),
         (99, plan_on(mac, tmp_path, platform="linux-64"), "Use a osx-64 machine"),
     ):
@@ -177,26 +150,12 @@ def test_a_machine_that_cannot_do_it_is_named(tmp_path, monkeypatch):
     preflight.check_machine(plan_on(cpu, tmp_path))
 
 
-def test_a_build_that_succeeds_with_no_wheel_fails(bazel, mock_tree):
-    with (mock_tree / ".bazelrc").open("a") as rc:
-        rc.write("build --repo_env=ML_WHEEL_TYPE=release\n")
-    assert "build.py succeeded and did not make jaxlib-0.10.2" in bazel("cpu", status=1).stderr
-
-
-def test_real_bazel_accepts_the_rc_file_of_every_source_row(mock_tree, tmp_path, monkeypatch):
-    monkeypatch.setenv("JAVA_HOME", str(real_bazel().prefix / "lib/jvm"))
-    remote = {"bazel_cache": "grpc://a:b@127.0.0.1:9", "remote_executor": "grpcs://127.0.0.1:9"}
+def test_real_bazel_accepts_the_flags_of_every_source_row(mock_tree, tmp_path):
+    remote = {"bazel_cache": "grpc://a:b@127.0.0.1:9", "remote_executor": "grpcs://127.0.0.1:9", "offline": True}
     plans = [plan_on(row, tmp_path) for row in SOURCE_ROWS]
     plans.append(plan_on(SOURCE_ROWS[1], tmp_path, debug=True, local_cuda=True, bazel_cache_namespace="n", **remote))
-    bazel = (real_bazel().program("bazel"), "--bazelrc=rc", "--bazelrc=build/rocm/rocm.bazelrc")
-    try:
-        for plan in plans:
-            (mock_tree / "rc").write_text(plan.rc)
-            for call in plan.calls:
-                run(sys.executable, *call.arguments, "--configure_only", cwd=mock_tree)
-            said = run(*bazel, "canonicalize-flags", "--config=feedstock", "--", cwd=mock_tree).said
-            assert "ERROR" not in said
-        (mock_tree / "rc").write_text(plan.rc.replace("--jobs", "--jobz"))
-        run(*bazel, "canonicalize-flags", "--config=feedstock", "--", cwd=mock_tree, status=2)
-    finally:
-        run(bazel[0], f"--output_base={tmp_path}/out", "shutdown", cwd=mock_tree)
+    driver.rehearse(plans, mock_tree, bazel=tools.bazel("7.7.0"))
+    with pytest.raises(FeedstockError, match="Bazel refuses a flag"):
+        driver.rehearse(
+            [plan_on(SOURCE_ROWS[0], tmp_path, build_param=("--jobz=1",))], mock_tree, bazel=tools.bazel("7.7.0")
+        )

@@ -58,12 +58,12 @@ def test_run_pins_are_not_below_what_bazel_compiles_against(row):
     assert Version(toolkit.cudnn[row.cudnn]) >= Version(compiled["--cudnn_version"])
     assert compiled["--cudnn_version"].startswith(f"{row.cudnn}.")
     assert Version(toolkit.pins["nccl"]) >= Version(compiled["--nccl_version"])
-    assert compiled["--cuda_version"].startswith(f"{row.backend.toolkit}.")
+    assert Version(compiled["--cuda_version"]).release[:2] <= Version(row.backend.toolkit).release
 
 
 @pytest.mark.parametrize("typed", ["8.0,9.0a", "sm_80,sm_90a", "90a 80", " SM80; 9.0A, 80,", "compute_80,90a"])
 def test_targets_read_as_people_type_them(typed):
-    assert targets_of(typed, row_of("cuda12")) == ["80", "90a"]
+    assert targets_of(typed, row_of("cuda12")) == ["80", "90a", "90"]
 
 
 @pytest.mark.parametrize(("backend", "typed"), [("cuda13", "7.0"), ("cuda12", "87"), ("cuda12", "80a"), ("rocm7", "1")])
@@ -109,6 +109,15 @@ def test_a_setting_that_changes_the_binary_changes_the_hash(change):
     assert (changed.flags, changed.calls) != (default.flags, default.calls)
 
 
+def test_the_machines_own_rocm_changes_the_hash(tmp_path):
+    (tmp_path / ".info").mkdir()
+    row = row_of("rocm7")
+    rules = replace(row.backend, system_root=str(tmp_path)).source_rules(row)
+    for version, is_default in (("6.4.0", True), ("7.2.0", False)):
+        (tmp_path / ".info/version").write_text(version)
+        assert (rules.settings_id(rules.found_here(Settings())) == rows.DEFAULT_ID) == is_default
+
+
 def test_other_settings_leave_the_hash():
     settings = Settings(jobs=3, memory=9, bazel_cache="/x", offline=True, sm="12.0,100,90,80,70,60,50")
     assert id_of("cuda12", settings) == rows.DEFAULT_ID
@@ -116,15 +125,18 @@ def test_other_settings_leave_the_hash():
 
 def test_the_hash_follows_the_content_of_xla_and_its_patches(tmp_path):
     (tmp_path / "xla").mkdir()
-    files, seen = [tmp_path / "xla" / "a.cc", tmp_path / "fix.patch"], set()
+    (tmp_path / "elsewhere").mkdir()
+    for link, target in (("linked", "../elsewhere"), ("loop", "."), ("up", ".."), ("bazel-out", "/")):
+        (tmp_path / "xla" / link).symlink_to(target)
+    files, seen = [tmp_path / "xla" / "a.cc", tmp_path / "elsewhere" / "b.cc", tmp_path / "fix.patch"], set()
     for path in files:
         path.write_text("before")
-    settings = Settings(src_xla=str(tmp_path / "xla"), xla_patch=(str(files[1]),))
+    settings = Settings(src_xla=str(tmp_path / "xla"), xla_patch=(str(files[2]),))
     for path in [None, *files]:
         if path:
             path.write_text("after")
         seen.add(id_of("cpu", settings))
-    assert len(seen) == 3
+    assert len(seen) == 4
 
 
 @given(st.text().filter(str.isprintable))
@@ -132,7 +144,7 @@ def test_what_a_user_types_stays_one_word_of_the_rc_file_and_off_the_command_lin
     plan = plan_of(build_param=(f"--copt={text}",), repository_cache=f"/{text}", src_xla=f"/{text}")
     assert plan.calls == plan_of().calls
     assert shlex.split(quote(text)) == [text]
-    assert len(plan.rc.splitlines()) == len(plan.flags) + 1
+    assert len(plan.rc.splitlines()) == len(plan.flags) + 2
 
 
 @pytest.mark.parametrize(
@@ -146,6 +158,8 @@ def test_what_a_user_types_stays_one_word_of_the_rc_file_and_off_the_command_lin
         ({"bazel_cache": "http://me:secret/x@127.0.0.1"}, "Percent-encode"),
         ({"bazel_cache": "http://127.0.0.1", "remote_executor": "grpc://127.0.0.1"}, "HTTP cache"),
         ({"bazel_cache_namespace": "../up"}, "letters"),
+        ({"remote_property": ("pool",), "remote_executor": "grpc://127.0.0.1"}, "NAME=VALUE"),
+        ({"remote_property": ("pool=large",)}, "Add --remote-executor"),
         ({"jobs": 0}, "1 or more"),
     ],
 )
@@ -175,5 +189,5 @@ def test_a_dry_run_needs_no_tree_and_writes_nothing(command, clean_cache):
     printed = feedstock(*command, "rocm7", "--gfx", "942", "--dry-run", JAXLIB_FEEDSTOCK_CACHE=clean_cache).stdout
     assert "targets: gfx942" in printed
     assert 'build:feedstock "--repo_env=TF_ROCM_AMDGPU_TARGETS=gfx942"' in printed
-    assert "python build/build.py build --wheels=jaxlib,jax-rocm-plugin,jax-rocm-pjrt" in printed
+    assert "python build/build.py build --wheels=jax-rocm-pjrt,jax-rocm-plugin,jaxlib" in printed
     assert set(clean_cache.iterdir()) == before

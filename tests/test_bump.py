@@ -1,12 +1,13 @@
 """`bump` against a mock index and the real conda-forge, on a feedstock cut down to two backends."""
 
-import io
 import json
+import shutil
 import tarfile
 
 import pytest
 
 import support
+from jaxlib_feedstock import ROOT
 from jaxlib_feedstock.benchmark import DOWNLOADS, cache_with_only_downloads
 from jaxlib_recipe import locks
 from jaxlib_recipe.files import sha256
@@ -44,19 +45,20 @@ def bump(checkout, tmp_path):
         yield Bumper(checkout, index, url, cache)
 
 
-def source_archive(folder, version, bazel):
-    with tarfile.open(folder / f"jax-v{version}.tar.gz", "w:gz") as tar:
-        member = tarfile.TarInfo(f"jax-jax-v{version}/.bazelversion")
-        member.size = len(bazel)
-        tar.addfile(member, io.BytesIO(bazel))
-    return folder / f"jax-v{version}.tar.gz"
+def source_archive(bump, version, *edits):
+    tree = shutil.copytree(ROOT / "tests/mock_jax", bump.index.folder / f"tree-{version}", dirs_exist_ok=True)
+    for file, old, new in edits:
+        support.edit(tree / file, old, new)
+    with tarfile.open(archive := bump.index.folder / f"jax-v{version}.tar.gz", "w:gz") as tar:
+        tar.add(tree, f"jax-jax-v{version}")
+    return archive
 
 
 def test_cpu_and_cuda_move_together_to_their_newest_complete_release(bump):
     bump.index.release("9.0.0", gpu_version="9.0.0.post1")
     bump.index.release("9.0.0.1", gpu_needs=None)
     bump.index.release("9.1.0rc1")
-    archive = source_archive(bump.index.folder, "9.0.0", b"7.7.0\r\n")
+    archive = source_archive(bump, "9.0.0", (".bazelversion", "\n", "\r\n"))
     assert "would lock 9.0.0\n" in bump("--check", status=1)
 
     said = bump(JAXLIB_SOURCE_MIRROR=bump.url)
@@ -68,7 +70,7 @@ def test_cpu_and_cuda_move_together_to_their_newest_complete_release(bump):
     assert [row["release"] for row in listed] == ["9.0.0"] * 4
     assert all(row["config"] for row in listed)
     lock = bump.lock("9.0.0")
-    assert lock.source == locks.Source(sha256=sha256(archive), bazel="7.7.0")
+    assert (lock.source.sha256, lock.source.bazel) == (sha256(archive), "7.7.0")
     assert lock.projects["jax-cuda13-plugin"].version == "9.0.0.post1"
     assert lock.projects["jaxlib"].system == {"linux-64": "2.28"}
     assert "127.0.0.1" not in lock.text()
@@ -146,11 +148,38 @@ def test_a_wrong_or_changed_hash_changes_nothing(bump):
     assert "Cannot download jax-0.9.9-py3-none-any.whl intact" in bump("0.9.9", status=1)
 
 
-def test_an_archive_whose_bazel_cannot_be_had_leaves_the_source_rows(bump):
+@pytest.mark.parametrize(
+    ("edit", "reason"),
+    [
+        ((".bazelversion", "7.7.0", "99.0.0"), "needs Bazel 99.0.0"),
+        (("build/build.py", '"--cudnn_version"', '"--dnn_version"'), "fails the preflight: This build/build.py has no"),
+        ((".bazelrc", '"2.29.7"', '"2.99.0"'), "compiles against NCCL 2.99.0, and conda-forge has"),
+        ((".bazelrc", '"13.0.0"', '"13.9.0"'), "Raise cuda13's `toolkit`"),
+    ],
+)
+def test_an_archive_that_would_fail_leaves_the_source_rows(bump, edit, reason):
+    support.cut_down(bump.checkout, cuda13={"rows": {"source": ["linux-64"]}})
     bump.index.release("0.9.9")
-    source_archive(bump.index.folder, "0.9.9", b"99.0.0\n")
-    assert "needs Bazel 99.0.0" in bump("0.9.9", JAXLIB_SOURCE_MIRROR=bump.url)
+    source_archive(bump, "0.9.9", edit)
+    assert reason in bump("0.9.9", JAXLIB_SOURCE_MIRROR=bump.url)
     assert bump.lock("0.9.9").source is None
+
+
+def test_the_toolchain_and_the_pythons_come_from_the_archive(bump):
+    support.cut_down(bump.checkout, cuda13={"rows": {"source": ["linux-64"]}})
+    bump.index.release("0.9.9")
+    source_archive(bump, "0.9.9", (".bazelrc", '"13.0.0"', '"13.0.1"'), (".bazelrc", '"2.29.7"', '"2.29.2"'))
+    assert "cuda13 compiles against nccl: none -> 2.29.2" in bump("0.9.9", JAXLIB_SOURCE_MIRROR=bump.url)
+    assert bump.lock("0.9.9").source.pythons == ["3.11", "3.12", "3.13", "3.14", "3.14t"]
+    words = ("build", "cuda13", "--origin", "source", "--release", "0.9.9", "--dry-run")
+    assert "--cuda_version=13.0.1 --nccl_version=2.29.2" in support.feedstock(*words, root=bump.checkout).stdout
+
+
+def test_a_new_cudnn_level_gets_its_source_row(checkout):
+    level = {"9.12": {"priority": 0, "source": "9.12.0"}, "9.17": {"priority": 25, "source": "9.17.0"}}
+    support.cut_down(checkout, cuda13={"rows": {"wheel": ["linux-64"], "source": ["linux-64"]}, "cudnn": level})
+    assert "cuda13 cudnn9.17 source has no row" in support.feedstock("list", root=checkout).stderr
+    assert "linux-64 cuda13 cudnn9.17 source: new" in support.feedstock("bump", "--check", root=checkout, status=1).said
 
 
 @pytest.mark.parametrize(("version", "message"), [("0.7.1", "from 0.7.2 on"), ("latest", "not a version")])

@@ -165,7 +165,7 @@ def test_on_a_login_node_gpu_builds_say_one_line_and_use_the_cpu(cuda12_env, cud
 
 
 def test_with_a_gpu_upstreams_version_checks_still_run(cuda12_env, tmp_path):
-    code = "import jax, jax_cuda12_plugin._versions as v; v.cudnn_get_version = lambda: 8000; jax.devices()"
+    code = "import jax, jax_cuda12_plugin._versions as v; v.cudnn_get_version = lambda: 1; jax.devices()"
     machine = {"JAX_PLATFORMS": "", **mock_driver(tmp_path, "12.9", 90)}
     done = in_environment(cuda12_env, "python", "-c", code, status=None, **machine)
     assert "Outdated cuDNN installation" in done.stderr

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 from fnmatch import fnmatch
 
 import pytest
@@ -28,9 +29,9 @@ def cpu_ahead(channel, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def with_0_10_2(channel, tmp_path_factory):
-    older = tmp_path_factory.mktemp("older")
-    support.feedstock("build", "cpu", "--release", "0.10.2", "--python", PYTHON, "--no-test", "--output", older)
-    return mock_channel.write(older / "both", mock_channel.records_of(channel) + mock_channel.records_of(older))
+    both = shutil.copytree(channel, tmp_path_factory.mktemp("both") / "channel")
+    support.feedstock("build", "cpu", "--release", "0.10.2", "--python", PYTHON, "--no-test", "--output", both)
+    return both
 
 
 def backend_of(packages):
@@ -160,6 +161,12 @@ def test_flax_trains_in_what_jax_flax_installs(channel, tmp_path, tool):
         words = ("create", "-y", "-p", prefix, *support.channels(channel), f"python={PYTHON}", "jax", "flax")
         support.run(program, *words, env=solvers.environment(tmp_path))
     assert ecosystem.fault(prefix, "flax") == ""
+
+
+@pytest.mark.sweep
+def test_under_strict_priority_flax_trains_on_the_channels_older_release(with_0_10_2, tmp_path):
+    solvers.pixi(solvers.pixi_workspace(tmp_path, with_0_10_2), "add", f"python={PYTHON}", "jax", "flax")
+    assert ecosystem.fault(tmp_path / ".pixi/envs/default", "flax") == ""
 
 
 @pytest.mark.sweep

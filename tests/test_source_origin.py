@@ -1,7 +1,9 @@
 """conda-build runs the source origin on the mock tree. The packages stay in the test's own folders."""
 
+import os
 import re
 import shutil
+import sys
 import tarfile
 from dataclasses import replace
 
@@ -9,6 +11,8 @@ import pytest
 from conda_package_streaming.package_streaming import stream_conda_component
 
 import support
+from current import SOURCE_ROWS
+from jaxlib_feedstock.building import stage
 from jaxlib_recipe import locks
 from jaxlib_recipe.files import sha256
 from nginx import webdav
@@ -65,7 +69,7 @@ def test_a_rebuild_comes_from_the_disk_cache_and_a_changed_source_reaches_the_pa
     release.build("cpu", "--python", "3.12", "--offline")
     assert release.hit_rate() >= 0.95
 
-    support.edit(release.tree / "third_party/xla/compiler.c", "40", "98")
+    support.edit(release.tree / "stubs/xla/compiler.c", "40", "98")
     release.lock()
     release.build("cpu", "--python", "3.12")
     assert 0.9 < release.hit_rate() < 1
@@ -87,6 +91,15 @@ def test_a_gpu_row_rebuilds_from_an_http_cache_and_its_password_goes_nowhere(rel
         for part in ("info", "pkg"):
             for tar, member in stream_conda_component(package, component=part):
                 assert not member.isfile() or b"sesame" not in tar.extractfile(member).read()
+
+
+def test_a_source_build_keeps_no_wheel_build_waiting(clean_cache, monkeypatch):
+    monkeypatch.setenv("JAXLIB_FEEDSTOCK_CACHE", str(clean_cache))
+    with stage.opened("conda-build", SOURCE_ROWS[:1]) as compiling:
+        code = "from jaxlib_feedstock.building import stage; from current import CPU\n"
+        code += "with stage.opened('conda-build', [CPU]) as other: print(other.root)"
+        other = support.run(sys.executable, "-c", code, env=os.environ | {"PYTHONPATH": ":".join(sys.path)}, timeout=60)
+    assert other.stdout.strip() not in ("", str(compiling.root))
 
 
 def test_an_archive_that_differs_from_the_lock_stops_the_build(release):

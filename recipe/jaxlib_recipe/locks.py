@@ -1,7 +1,7 @@
 """Release locks: releases/<version>.yaml."""
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import yaml
@@ -65,10 +65,15 @@ class Toolkit:
 class Source:
     sha256: str
     bazel: str
+    pythons: list[str] = field(default_factory=list)  # those that the tree can build for; empty if it was not read
+    toolchains: dict[str, dict[str, str]] = field(default_factory=dict)  # by backend, what Bazel downloads
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[0-9a-f]{64}", self.sha256) or not re.fullmatch(r"\d+\.\d+\.\d+", self.bazel):
             raise ValueError("needs a sha256, and Bazel's version as X.Y.Z")
+        for name, version in (pair for versions in self.toolchains.values() for pair in versions.items()):
+            if not re.fullmatch(r"[a-z]+ \d+(\.\d+)*", f"{name} {version}"):  # they pass through upstream's shell
+                raise ValueError(f"gives the toolchain's {name} the version '{version}'")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -100,12 +100,14 @@ def row_in(lock: Lock, slot: Slot) -> Row | None:
     platform, name, cudnn, origin = slot
     if cudnn and (name not in lock.toolkits or cudnn not in lock.toolkits[name].cudnn):
         return None
-    if origin == "source" and not lock.source:
-        return None
+    backend = catalog().backends[name]
     pythons = tuple(py for py in lock.pythons if all(lock.wheel(project, platform, py) for project in _fetched(slot)))
+    if origin == "source":
+        if not lock.source or backend.toolchain(lock) is None:
+            return None
+        pythons = tuple(py for py in pythons if py in (lock.source.pythons or pythons))
     if not pythons:
         return None
-    backend = catalog().backends[name]
     return Row(platform=platform, backend=backend, cudnn=cudnn, origin=origin, lock=lock, pythons=pythons)
 
 
@@ -115,6 +117,12 @@ def matrix(candidates: Iterable[Lock]) -> list[Row]:
     every = [row for rows in filled.values() for row in rows]
     chosen = (next((row for row in rows if not _lacking(row, every)), None) for rows in filled.values())
     return [row for row in chosen if row]
+
+
+def unfilled(rows: Iterable[Row]) -> list[Slot]:
+    """What backends.yaml asks for and no lock has the inputs of."""
+    filled = {row.slot for row in rows}
+    return [slot for slot in slots() if slot not in filled]
 
 
 def _lacking(row: Row, every: Sequence[Row]) -> list[str]:

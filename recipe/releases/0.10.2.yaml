@@ -2,7 +2,13 @@
 format: 2
 version: 0.10.2
 pythons: ['3.11', '3.12', '3.13', '3.14']
-source: {sha256: fa7214ab31ed1cd418b4305807e9c4f3f175c783eeea40c28e0f77c3f4c24bc7, bazel: 7.7.0}
+source:
+  sha256: fa7214ab31ed1cd418b4305807e9c4f3f175c783eeea40c28e0f77c3f4c24bc7
+  bazel: 7.7.0
+  pythons: ['3.11', '3.12', '3.13', 3.13t, '3.14', 3.14t]
+  toolchains:
+    cuda12: {cuda: 12.9.1, nccl: 2.29.7}
+    cuda13: {cuda: 13.0.0, nccl: 2.29.3}
 toolkits:
   cuda12:
     pins: {cuda-cudart: 12.9.79, cuda-cupti: 12.9.79, cuda-nvrtc: 12.9.86, libcublas: 12.9.2.10, libcufft: 11.4.1.4, libcusolver: 11.7.5.82, libcusparse: 12.5.10.65, libnvjitlink: 12.9.86, nccl: 2.32.3.1}

@@ -24,13 +24,13 @@ def _add_bazel_options(parser: argparse.ArgumentParser) -> None:
     add("--sm", metavar="LIST|all|local", help="NVIDIA targets, such as 8.0,9.0a")
     add("--gfx", metavar="LIST|all|local", help="AMD targets, such as gfx90a,gfx942")
     add("--cpu-baseline", type=_word, choices=("avx", "none", "native"), help="default: avx")
-    add("--debug", action="store_true", default=None, help="keep debug symbols")
+    add("--debug", action="store_true", default=None, help="optimised, with debug symbols")
     add("--nccl", action=argparse.BooleanOptionalAction, help="default: on")
     add("--jobs", type=int, metavar="N", help="default: from the machine's cores and memory")
     add("--memory", type=int, metavar="GB", help="default: most of the machine's")
     add("--src-xla", type=_path, metavar="DIR", help="an XLA checkout in place of upstream's")
     add("--xla-patch", type=_path, metavar="FILE", action="append", help="applied to a copy of XLA; repeatable")
-    add("--rocm-path", type=_path, metavar="DIR", help="default: /opt/rocm")
+    add("--rocm-path", type=_path, metavar="DIR", help="default: /opt/rocm if it fits, or else Bazel downloads one")
     add("--local-cuda", action="store_true", default=None, help="compile against conda's CUDA, cuDNN and NCCL")
     add("--build-param", metavar="FLAG", action="append", help="one more Bazel flag, as --build-param=--flag")
     add("--bazel-cache", metavar="PATH|URL", help="a folder, http(s):// or grpc(s)://; default: in your cache")
@@ -38,6 +38,7 @@ def _add_bazel_options(parser: argparse.ArgumentParser) -> None:
     add("--repository-cache", type=_path, metavar="DIR", help="Bazel's downloads; default: in your cache")
     add("--offline", action="store_true", default=None, help="Bazel takes downloads from that cache alone")
     add("--remote-executor", metavar="URL", help="a Bazel cluster, grpc(s)://")
+    add("--remote-property", metavar="NAME=VALUE", action="append", help="of the cluster's workers; repeatable")
     add("--skip-size-check", action="store_true", default=None, help="start even if disk or memory look short")
 
 

@@ -6,65 +6,129 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from ..errors import FeedstockError
+from ..files import remove, replacing
 from ..process import progress, run
-from . import preflight, remote
-from .plan import BAZEL, DIST, HOME, RC_FILE, Plan, helper_path, patched_xla, quote
+from . import preflight, remote, upstream, xla
+from .plan import BAZEL, DIST, HOME, PYTHON3, RC_FILE, Call, Plan, helper_path, patched_xla, xla_flags
 from .rules import check_path
 
 _MARKER = "made-by-jaxlib-feedstock"
+# build.py takes an XLA from the first, and Bazel more rc files from the second.
+_IGNORED_VARIABLES = ("JAXCI_XLA_GIT_DIR", "BAZELRC")
+# build.py reports Bazel's failure by raising.
+_WITHOUT_TRACEBACK = (
+    "import os, runpy, sys; sys.tracebacklimit = 0; del sys.argv[0]; sys.path[0] = os.path.abspath('build');"
+    "runpy.run_path(sys.argv[0], run_name='__main__')"
+)
 
 
 def build(plan: Plan, tree: Path, *, bazel: Path, prefix: Path | None) -> list[Path]:
     """Return the expected wheels. `prefix` is the host environment."""
-    preflight.wanted_bazel(tree)
+    upstream.bazel_version(tree)
     check_path(tree, "the source tree")
     check_path(bazel, "the Bazel in")
     preflight.check_machine(plan)
-    with ExitStack() as stack:
-        _write_home(plan, tree, bazel, Path(stack.enter_context(tempfile.TemporaryDirectory())))
-        stack.enter_context(_put_back(tree / preflight.CONFIGURED))
+    with _at_home(plan, tree, bazel):
         progress("checking the plan against the source tree")
-        preflight.check_tree(plan, tree)
-        stack.enter_context(plan.rules.prepared(plan.settings, plan.host.cache, prefix))
-        if plan.settings.xla_patch:
-            _patch_xla(plan, tree)
-
-        for call in plan.calls:
-            progress(f"Bazel is building {', '.join(call.expected)}")
-            run(
-                [sys.executable, "-B", *call.arguments],
-                cwd=tree,
-                capture=False,
-                failure="Bazel's build failed: see its output. What it compiled is cached, so the next run carries on.",
-            )
-            if missing := [name for name in call.expected if not (tree / DIST / name).exists()]:
-                made = ", ".join(sorted(path.name for path in (tree / DIST).glob("*"))) or "nothing"
-                raise FeedstockError(
-                    f"build.py succeeded and did not make {', '.join(missing)}; it made {made}. "
-                    "Check the tree's version in jax/version.py, and any --build-param that renames wheels."
-                )
+        preflight.check_tree([plan], tree)
+        with plan.rules.prepared(plan.settings, plan.host.cache, prefix):
+            _analyse_all(plan, tree)
+            remove(tree / DIST)
+            for call in plan.calls:
+                _compile(plan, call, tree)
     return [tree / DIST / name for call in plan.calls for name in call.expected]
 
 
-def _write_home(plan: Plan, tree: Path, bazel: Path, private: Path) -> None:
+def rehearse(plans: Sequence[Plan], tree: Path, *, bazel: Path) -> None:
+    """The checks that need no network."""
+    with _at_home(plans[0], tree, bazel):
+        preflight.check_tree(plans, tree)
+
+
+def _build_py(arguments: Sequence[str], tree: Path, failure: str) -> None:
+    env = {name: value for name, value in os.environ.items() if name not in _IGNORED_VARIABLES}
+    run([sys.executable, "-B", "-c", _WITHOUT_TRACEBACK, *arguments], cwd=tree, env=env, capture=False, failure=failure)
+
+
+def _analyse(plan: Plan, call: Call, tree: Path) -> None:
+    progress(f"Bazel is fetching and analysing for Python {call.python}")
+    arguments = [word for word in call.arguments if word != "--editable"]  # it would fail to copy the folders
+    hint = " With --offline, an earlier build must have fetched the same things." if plan.settings.offline else ""
+    failure = f"Bazel cannot fetch or analyse the row, so nothing was compiled: see its output.{hint}"
+    _build_py([*arguments, "--bazel_options=--nobuild"], tree, failure)
+    # pip fetches these, past Bazel's own cache, and the next Python's take their place.
+    for wheel in plan.host.output_base.glob("external/*/*.whl"):
+        if not (plan.wheelhouse / wheel.name).exists():
+            with replacing(plan.wheelhouse / wheel.name) as scratch:
+                shutil.copyfile(wheel, scratch)
+
+
+def _analyse_all(plan: Plan, tree: Path) -> None:
+    """A download that is gone, or a version that the toolchain refuses, shows now and not after hours."""
+    settings, output_base = plan.settings, plan.host.output_base
+    if settings.src_xla and (dropped := upstream.xla_patches(tree)):
+        progress(
+            f"warning: --src-xla drops upstream's {', '.join(dropped)}. Name those that it needs with --xla-patch."
+        )
+    if plan.xla and settings.xla_patch:
+        if not settings.src_xla:
+            unpatched = replace(plan, flags=tuple(flag for flag in plan.flags if flag not in xla_flags(plan.xla)))
+            (tree / RC_FILE).write_text(unpatched.rc, encoding="utf-8")
+            xla.forget(output_base)
+            _analyse(plan, plan.calls[0], tree)
+            (tree / RC_FILE).write_text(plan.rc, encoding="utf-8")
+        xla.patch(Path(settings.src_xla or xla.in_use(output_base)), plan.xla, settings.xla_patch)
+    if plan.xla:
+        xla.forget(output_base)
+    for call in reversed(plan.calls):  # so that the first to be compiled is fresh in Bazel's memory
+        _analyse(plan, call, tree)
+        if plan.xla and (used := xla.in_use(output_base)) != plan.xla.resolve():
+            raise FeedstockError(
+                f"Bazel takes XLA from {used}, and not from {plan.xla}. Remove any --build-param that overrides it."
+            )
+
+
+def _compile(plan: Plan, call: Call, tree: Path) -> None:
+    # build.py copies whatever it finds under bazel-bin, so an old wheel could pass for a new one.
+    if (tree / "bazel-bin").is_symlink():
+        (tree / "bazel-bin").unlink()
+    for folder in plan.host.output_base.glob("execroot/*/bazel-out/*/bin/jaxlib/tools/dist"):
+        for name in call.expected:
+            remove(folder / name)
+    progress(f"Bazel is building {', '.join(call.expected)}")
+    failure = "Bazel's build failed: see its output. What it compiled is cached, so the next run carries on."
+    _build_py(call.arguments, tree, failure)
+    if missing := [name for name in call.expected if not (tree / DIST / name).exists()]:
+        made = ", ".join(sorted(path.name for path in (tree / DIST).glob("*"))) or "nothing"
+        raise FeedstockError(
+            f"build.py succeeded and did not make {', '.join(missing)}; it made {made}. "
+            "Check the tree's version in jax/version.py, and any --build-param that renames wheels."
+        )
+
+
+@contextmanager
+def _at_home(plan: Plan, tree: Path, bazel: Path) -> Iterator[None]:
     home = tree / HOME
     if home.exists() and not (home / _MARKER).exists():
         raise FeedstockError(f"{home} exists, and this driver did not make it. Move it away.")
-    home.mkdir(exist_ok=True)
+    (tree / PYTHON3).parent.mkdir(parents=True, exist_ok=True)
     (home / _MARKER).touch()
     (home / ".gitignore").write_text("*\n", encoding="utf-8")
-    shutil.rmtree(tree / DIST, ignore_errors=True)  # or an old wheel could pass for a new one
     plan.host.output_base.parent.mkdir(parents=True, exist_ok=True)
     (tree / RC_FILE).write_text(plan.rc, encoding="utf-8")
-    (tree / BAZEL).write_text(f'#!/bin/sh\nexec {shlex.quote(str(bazel))} "$@"\n', encoding="utf-8")
-    (tree / BAZEL).chmod(0o755)
-    for address in plan.logins:
-        remote.write_helper(address, tree / helper_path(address), private)
+    for script, program in ((BAZEL, str(bazel)), (PYTHON3, sys.executable)):
+        (tree / script).write_text(f'#!/bin/sh\nexec {shlex.quote(program)} "$@"\n', encoding="utf-8")
+        (tree / script).chmod(0o755)
+    with tempfile.TemporaryDirectory() as private, _put_back(tree / preflight.CONFIGURED):
+        for address in plan.logins:
+            remote.write_helper(address, tree / helper_path(address), Path(private))
+        yield
 
 
 @contextmanager
@@ -80,41 +144,14 @@ def _put_back(path: Path) -> Iterator[None]:
             path.write_bytes(before)
 
 
-def _patch_xla(plan: Plan, tree: Path) -> None:
-    """Patch a copy: of --src-xla, or else of the XLA that the tree pins."""
-    original = Path(plan.settings.src_xla or plan.host.output_base / "external" / "xla")
-    if not plan.settings.src_xla:
-        downloads = [flag for flag in plan.flags if flag.startswith("--repository_")]
-        (tree / HOME / "fetchrc").write_text("".join(f"sync {quote(flag)}\n" for flag in downloads), encoding="utf-8")
-        (tree / preflight.CONFIGURED).unlink(missing_ok=True)
-        if original.is_symlink():  # to the copy that the last run patched
-            original.unlink()
-        run(
-            [tree / BAZEL, f"--bazelrc={RC_FILE}", f"--bazelrc={HOME}/fetchrc", "sync", "--only=xla"],
-            cwd=tree,
-            failure="Bazel cannot fetch XLA for patching. Check the network, or name a checkout with --src-xla.",
-        )
-    copy = patched_xla(plan.host.output_base)
-    shutil.rmtree(copy, ignore_errors=True)
-    shutil.copytree(original, copy, symlinks=True, ignore=shutil.ignore_patterns(".git"))
-    for patch in plan.settings.xla_patch:
-        run(
-            ["git", "apply", "--ignore-whitespace", patch],
-            cwd=copy,
-            env={**os.environ, "GIT_CEILING_DIRECTORIES": str(copy.parent)},  # inside a repository, it would skip
-            failure=f"{patch} does not apply to this XLA. Rebase it.",
-        )
-
-
 def clean(tree: Path, output_base: Path) -> None:
     """Remove what the driver made for this tree, and nothing else. The shared caches stay."""
     ours = (tree / HOME / _MARKER).exists()
     if ours and output_base.exists() and (tree / BAZEL).exists():
-        subprocess.run([tree / BAZEL, f"--output_base={output_base}", "shutdown"], cwd=tree, capture_output=True)
+        command = [str(tree / BAZEL), "--ignore_all_rc_files", f"--output_base={output_base}", "shutdown"]
+        subprocess.run(command, cwd=tree, capture_output=True)
     for link in tree.glob("bazel-*"):
         if link.is_symlink() and link.resolve().is_relative_to(output_base.resolve()):
             link.unlink()
     for folder in (output_base, patched_xla(output_base), *([tree / HOME] if ours else [])):
-        for parent, _, _ in os.walk(folder):
-            Path(parent).chmod(0o700)  # Bazel leaves its outputs read-only
-        shutil.rmtree(folder, ignore_errors=True)
+        remove(folder)

@@ -29,7 +29,7 @@ def build_wheels(row: Row, work: Path, handover: Handover) -> Handover:
     tree, output_base, prefix = work / "jax", work / "bazel", Path(os.environ["PREFIX"])
     subdir = os.environ["build_platform"]  # noqa: SIM112
     machine = host.inspect(row, settings, subdir=subdir, output_base=output_base, prefix=prefix)
-    plan = make_plan(row, settings, machine, Goal(version=row.lock.version))
+    plan = make_plan(row, settings, machine, Goal(version=row.lock.version, tree=tree))
     print(plan, flush=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that Bazel's server is stopped
     try:

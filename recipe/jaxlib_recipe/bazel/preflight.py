@@ -1,17 +1,20 @@
 """Everything that can be found wrong in seconds, before a build of hours."""
 
+import os
 import re
 import shutil
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from packaging.version import Version
 
 from ..errors import FeedstockError
 from ..process import run
-from .plan import BAZEL, CONFIG, RC_FILE, Plan, quote
-from .rules import check_path
+from . import upstream
+from .plan import BAZEL, CONFIG, Plan, quote
+from .rules import Rules, check_path
 
 CONFIGURED = ".jax_configure.bazelrc"
 _ADAPT = "Build a release that the feedstock knows, or adapt recipe/jaxlib_recipe/bazel/plan.py."
@@ -20,11 +23,11 @@ _ADAPT = "Build a release that the feedstock knows, or adapt recipe/jaxlib_recip
 def check_machine(plan: Plan) -> None:
     """What needs no source tree."""
     row, settings, host = plan.row, plan.settings, plan.host
-    if row.platform.split("-")[0] != host.platform.split("-")[0] or (
-        row.platform != host.platform and (row.platform == "linux-64" or settings.local_cuda)
-    ):
+    crosses = (host.platform, row.platform) == ("linux-64", "linux-aarch64") and plan.rules.crosses
+    if row.platform != host.platform and not crosses:
         raise FeedstockError(
-            f"Bazel cannot build this for {row.platform} on {host.platform}. Use a {row.platform} machine."
+            f"Upstream has no toolchain that builds {row.backend.name} for {row.platform} on {host.platform}. "
+            f"Use a {row.platform} machine."
         )
     check_path(host.output_base, "the build folder")
     plan.rules.check_machine(settings)
@@ -38,31 +41,43 @@ def check_machine(plan: Plan) -> None:
             f"{folder} has {free} GB free, and this build needs about {disk}. Free some space, point "
             "JAXLIB_FEEDSTOCK_CACHE at a larger disk, or pass --skip-size-check."
         )
-    if (has := min(host.memory_gb, settings.memory or host.memory_gb)) < memory and not settings.remote_executor:
+    if settings.remote_executor:  # Bazel's own server, and the actions that stay here
+        memory = Rules.memory_gb
+    if (has := min(host.memory_gb, settings.memory or host.memory_gb)) < memory:
         raise FeedstockError(
-            f"The build has {has} GB of memory, and needs about {memory}. Raise --memory, use a larger machine or "
-            "--remote-executor, or pass --skip-size-check."
+            f"The build has {has} GB of memory, and needs about {memory}. Raise --memory, use a larger machine, "
+            "or pass --skip-size-check."
         )
 
 
-def check_tree(plan: Plan, tree: Path) -> None:
+def check_tree(plans: Sequence[Plan], tree: Path) -> None:
     _bazel_version(tree)
-    _options(plan, tree)
-    _configs(plan, tree)
-    _flags(plan, tree)
+    script = [sys.executable, "-B", "build/build.py", "build", "--help"]
+    options = set(re.findall(r"--\w+", run(script, cwd=tree, env=_env(), failure=f"build.py does not start. {_ADAPT}")))
+    for plan in plans:
+        _pythons(plan, tree)
+        _calls(plan, tree, options)
+        _configs(plan, tree)
+    _flags(list(dict.fromkeys(flag for plan in plans for flag in plan.flags)), tree, plans[0].host.output_base.parent)
 
 
-def wanted_bazel(tree: Path) -> str:
-    if not ((tree / "build/build.py").is_file() and (tree / ".bazelversion").is_file()):
-        raise FeedstockError(f"{tree} lacks build/build.py or .bazelversion. Name the root of a JAX source tree.")
-    if not (found := re.match(r"\s*(\d+\.\d+\.\d+)", (tree / ".bazelversion").read_text(encoding="utf-8-sig"))):
-        raise FeedstockError(f"{tree / '.bazelversion'} names no X.Y.Z version. Restore it from git.")
-    return found[1]
+def _env() -> dict[str, str]:
+    """`bump` runs a script that it has just downloaded, in a job that holds a token."""
+    return {name: os.environ[name] for name in ("HOME", "JAVA_HOME", "PATH", "USER") if name in os.environ}
+
+
+def _pythons(plan: Plan, tree: Path) -> None:
+    known = upstream.pythons(tree)
+    if missing := [python for python in plan.row.pythons if python not in known]:
+        raise FeedstockError(
+            f"This tree has no build/requirements_lock file for Python {missing[0]}. "
+            f"Choose with --python. Valid: {', '.join(known) or 'none'}."
+        )
 
 
 def _bazel_version(tree: Path) -> None:
     """conda's Bazel does not look at .bazelversion."""
-    wanted = Version(wanted_bazel(tree))
+    wanted = Version(upstream.bazel_version(tree))
     printed = run([tree / BAZEL, "--version"], cwd=tree, failure="Bazel does not start. Reinstall it.").strip()
     found = Version(match[0] if (match := re.search(r"\d+\.\d+\.\d+", printed)) else "0")
     if found < wanted or found.major != wanted.major:
@@ -72,44 +87,35 @@ def _bazel_version(tree: Path) -> None:
         )
 
 
-def _options(plan: Plan, tree: Path) -> None:
-    script = [sys.executable, "-B", "build/build.py", "build"]
-    known = set(re.findall(r"--\w+", run([*script, "--help"], cwd=tree, failure=f"build.py does not start. {_ADAPT}")))
+def _calls(plan: Plan, tree: Path, options: set[str]) -> None:
     used = {word.partition("=")[0] for call in plan.calls for word in call.arguments[2:]}
-    if unknown := sorted(used - known):
+    if unknown := sorted(used - options):
         raise FeedstockError(f"This build/build.py has no option {', '.join(unknown)}. {_ADAPT}")
-    for call in plan.calls:
-        run(
-            [*script, *call.arguments[2:], "--configure_only"], cwd=tree, failure=f"build.py refuses the plan. {_ADAPT}"
-        )
+    with tempfile.TemporaryDirectory() as scratch:  # even this copies old wheels
+        for call in plan.calls:
+            arguments = [word for word in call.arguments if word != "--editable"]
+            command = [sys.executable, "-B", *arguments, "--configure_only", f"--output_path={scratch}"]
+            run(command, cwd=tree, env=_env(), failure=f"build.py refuses the plan. {_ADAPT}")
 
 
 def _configs(plan: Plan, tree: Path) -> None:
     """Both ours and those that build.py has just chosen."""
-    files = [tree / ".bazelrc", tree / ".bazelrc.user", tree / CONFIGURED, tree / RC_FILE]
-    files += [tree / name for name in plan.rules.rc_files]
-    texts = {}
-    for path in files:  # grows with each import
-        if path not in texts and path.is_file():
-            texts[path] = path.read_text(encoding="utf-8", errors="replace")
-            imports = re.findall(r"^(?:try-)?import\s+%workspace%/(\S+)", texts[path], re.MULTILINE)
-            files += [tree / name for name in imports]
-    defined = set(re.findall(r"^(?:build|common|always):(\S+)", "\n".join(texts.values()), re.MULTILINE))
-    used = set(re.findall(r"--config=([\w-]+)", texts.get(tree / CONFIGURED, "") + plan.rc))
-    if missing := sorted(used - defined):
+    flags = [*(tree / CONFIGURED).read_text(encoding="utf-8").split(), *plan.flags]
+    used = {flag.removeprefix("--config=") for flag in flags if flag.startswith("--config=")}
+    if missing := sorted(used - upstream.configs(tree, plan.rules.rc_files).keys()):
         raise FeedstockError(
             f"This tree's rc files define no config {', '.join(missing)}. Check --build-param. {_ADAPT}"
         )
 
 
-def _flags(plan: Plan, tree: Path) -> None:
+def _flags(flags: Sequence[str], tree: Path, parent: Path) -> None:
     """Bazel's own flags, in an empty workspace: in the real one, even this would start the downloads."""
-    ours = (flag.replace("%workspace%", str(tree)) for flag in plan.flags)
+    ours = (flag.replace("%workspace%", str(tree)) for flag in flags)
     native = [flag for flag in ours if not re.match(r"--(config=|(no)?[@/])", flag)]
-    with tempfile.TemporaryDirectory(dir=plan.host.output_base.parent) as scratch:
+    with tempfile.TemporaryDirectory(dir=parent) as scratch:
         Path(scratch, "WORKSPACE").touch()
         Path(scratch, "rc").write_text("".join(f"build:{CONFIG} {quote(flag)}\n" for flag in native), encoding="utf-8")
-        startup = ["--batch", "--nohome_rc", "--bazelrc=rc", f"--output_base={scratch}/out"]
+        startup = ["--batch", "--nohome_rc", "--nosystem_rc", "--bazelrc=rc", f"--output_base={scratch}/out"]
         no_downloads = ["--noenable_bzlmod", "--enable_workspace", "--repository_disable_download"]
         run(
             [tree / BAZEL, *startup, "canonicalize-flags", f"--config={CONFIG}", *no_downloads, "--"],

@@ -28,9 +28,10 @@ class Rules:
     row: Row
 
     options: ClassVar[Sequence[str]] = ()  # the fields of Settings that only this vendor reads
-    parts: ClassVar[Sequence[str]] = ()  # build.py's wheels jax-<vendor>-<part>
+    parts: ClassVar[Sequence[str]] = ()  # build.py's wheels jax-<vendor>-<part>, the likeliest to fail first
     rc_files: ClassVar[Sequence[str]] = ()  # upstream's, beside its .bazelrc
     editable: ClassVar[bool] = True
+    crosses: ClassVar[bool] = True  # upstream has a toolchain from linux-64 to linux-aarch64 for it
     disk_gb: ClassVar[int] = 30
     memory_gb: ClassVar[int] = 8
 
@@ -61,6 +62,14 @@ class Rules:
         """For build.py. They pass through a shell, so they hold nothing that a user typed."""
         yield from ()
 
+    def toolchain_arguments(self, settings: Settings) -> Iterator[str]:
+        """Those that a release's lock decides."""
+        yield from ()
+
+    def found_here(self, settings: Settings) -> Settings:
+        """With the defaults that depend on this machine spelt out, so that they reach the packages' hash."""
+        return settings
+
     def check_machine(self, settings: Settings) -> None:
         """Raise if the machine lacks something."""
 
@@ -75,7 +84,8 @@ class Rules:
 
 @dataclass(frozen=True)
 class GpuRules(Rules, ABC):
-    parts = ("plugin", "pjrt")
+    parts = ("pjrt", "plugin")
+    crosses = False
     disk_gb = 80
     memory_gb = 16
 

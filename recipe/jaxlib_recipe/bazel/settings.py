@@ -9,7 +9,8 @@ from typing import Self
 
 from .. import schema
 from ..errors import FeedstockError, UsageError
-from ..files import sha256, tree_digest
+from ..files import sha256
+from . import xla
 
 _OWNED_BY_THE_DRIVER = ("HERMETIC_PYTHON_VERSION", "ML_WHEEL_TYPE")
 
@@ -34,6 +35,7 @@ class Settings:
     repository_cache: str = ""
     offline: bool = False
     remote_executor: str = ""
+    remote_property: tuple[str, ...] = ()
     skip_size_check: bool = False
 
     def __post_init__(self) -> None:
@@ -46,6 +48,8 @@ class Settings:
                 raise UsageError(f"{option} must be 1 or more.")
         if not re.fullmatch(r"(\w[\w.-]*)?", self.bazel_cache_namespace, re.ASCII):
             raise UsageError("--bazel-cache-namespace takes letters, digits, '_', '.' and '-'.")
+        if wrong := [text for text in self.remote_property if not re.fullmatch(r"[\w.-]+=.*", text)]:
+            raise UsageError(f"--remote-property takes NAME=VALUE, not '{wrong[0]}'.")
         for flag in self.build_param:
             if re.search(r"://[^/]*@", flag):
                 raise UsageError("Bazel logs every --build-param. Put credentials in --bazel-cache or ~/.netrc.")
@@ -58,7 +62,7 @@ class Settings:
         return [
             _this_cpu() if self.cpu_baseline == "native" else self.cpu_baseline,
             self.debug,
-            self.src_xla and tree_digest(Path(self.src_xla)),
+            self.src_xla and xla.content_id(Path(self.src_xla)),
             [sha256(Path(patch)) for patch in self.xla_patch],
             self.build_param,
         ]

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from jaxlib_doctor.facts import BackendFacts
 
     from ..bazel.rules import Rules
-    from ..locks import Project, Toolkit
+    from ..locks import Lock, Project, Toolkit
     from ..rows import Row
 
 Origin = Literal["wheel", "source"]
@@ -199,6 +199,14 @@ class Backend:
         return BackendFacts(name=self.name, vendor=self.vendor, library_folders=tuple(self.search_folders))
 
     # The source origin, and the recipe's tests
+
+    def lock_toolchain(self, tree: Path, lock: "Lock") -> dict[str, str]:
+        """The versions that Bazel should download to build this source tree. Raise if none will do."""
+        return {}
+
+    def toolchain(self, lock: "Lock") -> Mapping[str, str] | None:
+        """Those versions, or None if the backend needs some and none is known."""
+        return {}
 
     def source_rules(self, row: "Row") -> "Rules":
         raise NotImplementedError  # validate() refuses source rows

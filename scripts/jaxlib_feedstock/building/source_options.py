@@ -37,7 +37,10 @@ def settings_from(args: Namespace, rows: Sequence[Row]) -> Settings:
     if cache:
         given["bazel_cache"] = cache if "://" in cache else Path(cache).expanduser().absolute()
     plain = json.loads(json.dumps(given, default=str))
-    return schema.read(Settings, plain, schema.Place(Path("the command line"), "See docs/source-builds.md."))
+    settings = schema.read(Settings, plain, schema.Place(Path("the command line"), "See docs/source-builds.md."))
+    for row in (row for row in rows if row.origin == "source"):
+        settings = row.backend.source_rules(row).found_here(settings)
+    return settings
 
 
 def _owners(setting: str) -> list[str]:

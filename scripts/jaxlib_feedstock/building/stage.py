@@ -79,12 +79,13 @@ class Stage:
 
 @contextmanager
 def opened(builder: str, rows: Sequence[Row]) -> Iterator[Stage]:
-    """The stage of this exact recipe and builder. The locks are left out of its name: each covers one release."""
+    """The stage of this exact recipe and builder. The locks are left out of its name: each covers one release.
+    Each origin has its own, so that hours of compiling keep no other build waiting."""
     files = [path for path in source_files(RECIPE) if path.parent not in (locks.RELEASES, resolved.FOLDER)]
     files = [path for path in files if path != patches.FILE]  # it changes no package
     recipe = [f"{path.relative_to(RECIPE).as_posix()} {sha256(path)}" for path in files]
     stages = cache_dir() / "stages"
-    stage = Stage(stages / digest(builder, *tools.BUILD, tree_digest(tools.WORKERS), *recipe))
+    stage = Stage(stages / digest(builder, rows[0].origin, *tools.BUILD, tree_digest(tools.WORKERS), *recipe))
     stages.mkdir(parents=True, exist_ok=True)
     turn = FileLock(f"{stage.root}.lock")
     try:

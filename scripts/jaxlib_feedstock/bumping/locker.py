@@ -14,7 +14,7 @@ from jaxlib_recipe.backends import catalog
 from jaxlib_recipe.errors import FeedstockError
 from jaxlib_recipe.locks import ANY, Lock, Project, Source
 from jaxlib_recipe.requirements import uploads_of
-from jaxlib_recipe.rows import Row
+from jaxlib_recipe.rows import Row, unfilled
 from jaxlib_recipe.vendors.base import Backend
 
 from . import source_archive, wheel_metadata
@@ -42,7 +42,11 @@ class Locker:
         return sorted(final, key=Version, reverse=True)
 
     def could_move(self, version: str, rows: Sequence[Row]) -> bool:
-        """Whether a wheel row is at this release or behind it. Source rows follow where the archive can be had."""
+        """Whether a wheel row is at this release or behind it. Source rows follow where the archive can be had, and
+        a new one joins the others."""
+        of_source = {row.lock.version for row in rows if row.origin == "source"}
+        if version in of_source and any(slot.origin == "source" for slot in unfilled(rows)):
+            return True
         filled = {(row.platform, row.backend.name) for row in rows if row.origin == "wheel"}
         if not filled:
             return True
@@ -96,15 +100,21 @@ class Locker:
             elif toolkit := backend.lock_toolkit(version, first, toolkits.get(backend.name), self.solver):
                 toolkits[backend.name] = toolkit
 
-        if old and old.source and source not in (None, old.source):
+        if old and old.source and source and source.sha256 != old.source.sha256:
             raise FeedstockError(f"{version} is locked with another archive. To replace it, delete the lock first.")
-        source = source or (old.source if old else None)
-        if not source:
-            try:
-                source = source_archive.lock(version, self.pypi)
-            except source_archive.UnavailableError as reason:
-                self.held_back.append(f"the source rows stay where they are: {reason}")
-        return Lock(version=version, pythons=buildable, source=source, toolkits=toolkits, projects=projects)
+        known = (old and old.source) or source
+        found = Lock(version=version, pythons=buildable, source=known, toolkits=toolkits, projects=projects)
+        if source:
+            self.held_back.append(f"the preflight of {version}: with --source, the archive is not read")
+            return found
+        compiled = {name for name, backend in catalog().backends.items() if "source" in backend.rows}
+        if known and known.pythons and compiled & toolkits.keys() <= known.toolchains.keys():
+            return found
+        try:
+            return replace(found, source=source_archive.lock(found, self.pypi))
+        except source_archive.UnavailableError as reason:
+            self.held_back.append(f"the source rows stay where they are: {reason}")
+            return found
 
     def _check_unchanged(self, projects: Mapping[str, Project]) -> None:
         for name, project in projects.items():

@@ -9,12 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from jaxlib_recipe import process
-from jaxlib_recipe.bazel import driver, host, preflight
+from jaxlib_recipe.bazel import driver, host, preflight, upstream
 from jaxlib_recipe.bazel.plan import Goal, Plan, make_plan
 from jaxlib_recipe.bazel.rules import check_path
 from jaxlib_recipe.errors import FeedstockError, UsageError
 from jaxlib_recipe.files import cache_dir, digest
-from jaxlib_recipe.locks import bazel_spec
 from jaxlib_recipe.rows import Row
 
 from ..building import source_options
@@ -30,14 +29,16 @@ def run(args: Namespace) -> None:
 
     def plan(prefix: Path | None) -> Plan:
         machine = host.inspect(row, settings, subdir=this_platform(), output_base=output_base, prefix=prefix)
-        goal = Goal(version=_version(tree), release=False, editable=args.editable, jaxlib_only=args.jaxlib_only)
+        goal = Goal(
+            version=_version(tree), release=False, editable=args.editable, jaxlib_only=args.jaxlib_only, tree=tree
+        )
         return make_plan(row, settings, machine, goal)
 
     first_look = plan(None)
     if args.dry_run:
         print(f"would remove {output_base} and the driver's files in {tree}" if args.clean_only else first_look)
         return
-    wanted = preflight.wanted_bazel(tree)
+    wanted = upstream.bazel_version(tree)
     if args.clean or args.clean_only:
         driver.clean(tree, output_base)
         print(f"removed what the driver made for {tree}")
@@ -45,11 +46,10 @@ def run(args: Namespace) -> None:
         return
     check_path(tree, "the source tree")
     preflight.check_machine(first_look)
-    bazel = tools.ensure("bazel", [bazel_spec(wanted)])
+    bazel = tools.bazel(wanted)
     local = first_look.rules.local_toolkit(settings)
     prefix = tools.ensure(row.backend.vendor, row.backend.needs(row).local_toolkit).prefix if local else None
-    os.environ["JAVA_HOME"] = str(bazel.prefix / "lib" / "jvm")
-    built = driver.build(plan(prefix), tree, bazel=Path(bazel.program("bazel")), prefix=prefix)
+    built = driver.build(plan(prefix), tree, bazel=bazel, prefix=prefix)
     if args.output:
         args.output.mkdir(parents=True, exist_ok=True)
         for path in built:

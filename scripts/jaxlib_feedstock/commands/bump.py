@@ -9,7 +9,7 @@ from packaging.version import InvalidVersion, Version
 from jaxlib_recipe import locks
 from jaxlib_recipe.errors import FeedstockError, UsageError
 from jaxlib_recipe.locks import Lock, Source
-from jaxlib_recipe.rows import Row, matrix, waiting
+from jaxlib_recipe.rows import Row, matrix, unfilled, waiting
 
 from .. import ROOT
 from ..bumping.locker import Locker
@@ -37,6 +37,7 @@ def run(args: Namespace) -> int:
             print(f"  {line}")
     for line in moves:
         print(line)
+    locker.held_back += [f"{slot}: no locked release has its inputs" for slot in unfilled(matrix(after.values()))]
     for line in dict.fromkeys(locker.held_back):
         print(f"held back: {line}")
     if not changed:
@@ -101,6 +102,8 @@ def _differences(old: Lock, new: Lock) -> list[str]:
             found |= {
                 f"{name} needs {dep}": spec or "any" for dep, spec in (project.requires | project.optional).items()
             }
+        for name, versions in lock.source.toolchains.items() if lock.source else ():
+            found |= {f"{name} compiles against {part}": version for part, version in versions.items()}
         found |= {f"{name} runs from CUDA": kit.oldest.cuda for name, kit in lock.toolkits.items() if kit.oldest}
         return found | {f"{name} cuDNN": " ".join(toolkit.cudnn.values()) for name, toolkit in lock.toolkits.items()}
 

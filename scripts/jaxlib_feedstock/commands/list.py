@@ -6,11 +6,12 @@ from argparse import Namespace
 from jaxlib_recipe import locks
 from jaxlib_recipe.rows import matrix
 
-from ..rendering.variants import config_names
+from ..rendering.variants import config_names, warn_of_unfilled
 
 
 def run(args: Namespace) -> None:
     rows = matrix(locks.load_all().values())
+    warn_of_unfilled(rows)
     if args.json:
         records = [
             {

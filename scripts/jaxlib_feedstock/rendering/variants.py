@@ -1,13 +1,14 @@
 """Rows as conda-build's variants."""
 
 import json
+import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from jaxlib_recipe import pythons, yamlfile
 from jaxlib_recipe.backends import catalog
 from jaxlib_recipe.files import is_litter
-from jaxlib_recipe.rows import DEFAULT_ID, NO_CUDNN, Row
+from jaxlib_recipe.rows import DEFAULT_ID, NO_CUDNN, Row, unfilled
 
 from .. import ROOT
 
@@ -64,6 +65,11 @@ def conda_build_config(rows: Sequence[Row]) -> str:
     lines += ["", "# `build --origin source` puts a digest of its settings here, to change the packages' hash."]
     lines += ["bazel_settings:", f"  - {DEFAULT_ID}", "", "channel_targets:", f"  - {catalog().upload_to}"]
     return "\n".join(lines) + "\n"
+
+
+def warn_of_unfilled(rows: Sequence[Row]) -> None:
+    for slot in unfilled(rows):
+        print(f"warning: {slot} has no row, since no lock has its inputs. Run `bump`.", file=sys.stderr)
 
 
 def config_names(rows: Sequence[Row]) -> list[str | None]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from jaxlib_recipe.files import cache_dir, digest
+from jaxlib_recipe.locks import bazel_spec
 
 WORKERS = Path(__file__).parent / "workers"
 
@@ -69,3 +70,10 @@ def ensure(name: str, specs: Sequence[str]) -> Tools:
             conda_forge.install(specs, prefix)
             ready.touch()
     return Tools(prefix)
+
+
+def bazel(wanted: str) -> Path:
+    """One that can build a tree whose .bazelversion is `wanted`."""
+    found = ensure("bazel", [bazel_spec(wanted)])
+    os.environ["JAVA_HOME"] = str(found.prefix / "lib" / "jvm")
+    return Path(found.program("bazel"))

@@ -1,35 +1,39 @@
-load("@cuda//:defs.bzl", "NVCC")
-load("@wheel_settings//:defs.bzl", "PYTHON")
+load("@toolchain//:defs.bzl", "ENV")
+load("//toolchain:rules.bzl", "kernel", "library", "objects")
 
 package(default_visibility = ["//visibility:public"])
 
 exports_files(["xla_client.py"])
 
-cc_binary(
-    name = "_jax.so",
+objects(
+    name = "xla",
+    srcs = ["@xla//:compiler.c"],
+    passes = 40,
+)
+
+objects(
+    name = "extension",
     srcs = ["extension.c"],
-    linkopts = ["-Wl,-rpath,$$ORIGIN/../_solib_k8"],  # a leftover, as in upstream's wheels
-    linkshared = True,
-    local_defines = ['PYTHON=\\"%s\\"' % PYTHON],
-    deps = ["@xla"],
+    copts = ['-DPYTHON="%s"' % ENV["HERMETIC_PYTHON_VERSION"]],
 )
 
-cc_binary(
-    name = "pjrt.so",
+objects(
+    name = "api",
     srcs = ["pjrt.c"],
-    linkshared = True,
-    deps = ["@xla"],
 )
 
-genrule(
+[
+    library(
+        name = name,
+        objects = [
+            own,
+            "xla",
+        ],
+    )
+    for name, own in (("_jax", "extension"), ("pjrt", "api"))
+]
+
+kernel(
     name = "kernel",
-    srcs = ["kernel.cu"],
-    outs = [
-        "kernel.fatbin",
-        "kernel.headers",
-    ],
-    cmd = " && ".join([
-        NVCC + " --no-compress -fatbin $< -o $(location kernel.fatbin)",
-        NVCC.split(" -gencode")[0] + " -M $< > $(location kernel.headers)",
-    ]) if NVCC else "touch $(OUTS)",
+    src = "kernel.cu",
 )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from jaxlib_doctor.facts import BackendFacts
 
     from ...bazel.rules import Rules
-    from ...locks import Project, Toolkit
+    from ...locks import Lock, Project, Toolkit
     from ...rows import Row
 
 AUDIT_RULES = AuditRules(
@@ -63,8 +63,8 @@ class Cuda(GpuBackend):
     headers: Sequence[str]
     sonames: Sequence[str]
     cudnn: Mapping[str, Level]
-    source: Redistributables
     arm_only_targets: Sequence[str]
+    source: Redistributables | None = None  # for a lock that names none
     ptxas_floors: Mapping[str, str] = field(default_factory=dict)
 
     never_shared = ("cudnn", "sonames", "source")
@@ -123,6 +123,15 @@ class Cuda(GpuBackend):
             known_targets=tuple(self.known_targets),
             compiler_floors=self.ptxas_floors,
         )
+
+    def lock_toolchain(self, tree: Path, lock: "Lock") -> dict[str, str]:
+        from . import pins
+
+        return pins.toolchain(self, tree, lock.toolkits[self.name])
+
+    def toolchain(self, lock: "Lock") -> Mapping[str, str] | None:
+        locked = lock.source and lock.source.toolchains.get(self.name)
+        return locked or (asdict(self.source) if self.source else None)
 
     def source_rules(self, row: "Row") -> "Rules":
         from .bazel import CudaRules

@@ -1,7 +1,7 @@
 """CUDA in the source origin."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,11 +25,17 @@ class CudaRules(GpuRules):
         return [one for one in self.backend.known_targets if on_arm or one not in self.backend.arm_only_targets]
 
     def read_target(self, word: str) -> tuple[str, str]:
-        """The suffix a exists from sm_90 on, and f from sm_100."""
-        match = re.fullmatch(r"(?:sm_?|compute_)?(\d{1,2})\.?(\d)([af]?)", word)
-        if not match or int(match[1]) < {"": 0, "a": 9, "f": 10}[match[3]]:
+        """The suffix a exists from sm_90 on. Upstream's toolchain refuses f."""
+        match = re.fullmatch(r"(?:sm_?|compute_)?(\d{1,2})\.?(\d)(a?)", word)
+        if not match or (match[3] and int(match[1]) < 9):
             return "", ""
         return match[1] + match[2], match[3]
+
+    def targets(self, settings: Settings) -> list[str]:
+        """The last also gets PTX for later GPUs, which that of an `a` target does not serve."""
+        typed = super().targets(settings)
+        last = typed[-1].removesuffix("a")
+        return [*(one for one in typed if one != last), last]
 
     def local_toolkit(self, settings: Settings) -> bool:
         return settings.local_cuda
@@ -49,10 +55,17 @@ class CudaRules(GpuRules):
         yield f"--cuda_major_version={self.backend.major}"
         # compute_ adds PTX, which later GPUs can run.
         yield "--cuda_compute_capabilities=" + ",".join([*(f"sm_{one}" for one in older), f"compute_{newest}"])
-        if not settings.local_cuda:
-            yield f"--cuda_version={self.backend.source.cuda}"
+        if settings.local_cuda:  # it still chooses the CCCL and the NVSHMEM that are downloaded
+            yield f"--cuda_version={self.backend.toolkit}.0"
+        else:
             yield f"--cudnn_version={self.backend.cudnn[self.row.cudnn or ''].source}"
-            yield f"--nccl_version={self.backend.source.nccl}"
+
+    def toolchain_arguments(self, settings: Settings) -> Iterator[str]:
+        if not settings.local_cuda:
+            yield from (f"--{name}_version={version}" for name, version in self._toolchain().items())
+
+    def _toolchain(self) -> Mapping[str, str]:
+        return self.backend.toolchain(self.row.lock) or {}
 
     @contextmanager
     def prepared(self, settings: Settings, cache: Path, prefix: Path | None) -> Iterator[None]:
@@ -71,7 +84,7 @@ class CudaRules(GpuRules):
         if settings.local_cuda:
             return pins.floors_of(self.backend, self.row).pins
         return {
-            "cuda-version": self.backend.source.cuda.rpartition(".")[0],
+            "cuda-version": self._toolchain()["cuda"].rpartition(".")[0],
             "libcudnn": self.backend.cudnn[self.row.cudnn or ""].source,
-            "nccl": self.backend.source.nccl,
+            "nccl": self._toolchain()["nccl"],
         }

@@ -1,10 +1,13 @@
 """The versions of conda-forge's CUDA packages: found by `bump`, kept in the lock, and turned into a row's specs."""
 
+import re
 from dataclasses import replace
+from pathlib import Path
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
+from ...errors import FeedstockError
 from ...locks import Oldest, Project, Toolkit
 from ...rows import Row
 from ..base import Needs, Solver
@@ -48,6 +51,22 @@ def _oldest(backend: Cuda, floors: list[str], names: list[str], solver: Solver) 
         pins = solver.versions([*base, *names, *exporters], names, oldest=True)
         return Oldest(cuda=f"{backend.major}.{minor}", pins=pins, unexported=unexported)
     return None
+
+
+def toolchain(backend: Cuda, tree: Path, toolkit: Toolkit) -> dict[str, str]:
+    """The tree's own defaults, so long as the run pins are not below them."""
+    from ...bazel import upstream
+
+    defaults = upstream.settings_of(tree, backend.name, "repo_env")
+    cuda, nccl = (defaults.get(f"HERMETIC_{name}_VERSION", "") for name in ("CUDA", "NCCL"))
+    if not all(re.fullmatch(r"\d+\.\d+\.\d+", version) for version in (cuda, nccl)):
+        raise FeedstockError(f"its .bazelrc gives the config {backend.name} no CUDA or NCCL version")
+    if Version(cuda).release[:2] > Version(backend.toolkit).release:
+        raise FeedstockError(f"it compiles against CUDA {cuda}. Raise {backend.name}'s `toolkit` in backends.yaml")
+    pinned = Version(toolkit.pins["nccl"])
+    if pinned.release[:2] < Version(nccl).release[:2]:  # XLA uses the headers of each new minor version
+        raise FeedstockError(f"it compiles against NCCL {nccl}, and conda-forge has {pinned} for {backend.name}")
+    return {"cuda": cuda, "nccl": ".".join(map(str, min(Version(nccl).release, pinned.release[:3])))}
 
 
 def floors_of(backend: Cuda, row: Row) -> Oldest:

@@ -1,7 +1,7 @@
 """ROCm in the source origin."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...bazel.rules import GpuRules, check_path
@@ -27,23 +27,29 @@ class RocmRules(GpuRules):
     def read_target(self, word: str) -> tuple[str, str]:
         return "gfx" + word.removeprefix("gfx"), ""
 
-    def _root(self, settings: Settings) -> Path:
-        return Path(settings.rocm_path or self.backend.system_root)
+    def _version(self, root: str) -> str:
+        file = Path(root, ".info", "version")
+        return file.read_text(encoding="utf-8").strip() if root and file.is_file() else ""
 
-    def _version(self, settings: Settings) -> str:
-        file = self._root(settings) / ".info" / "version"
-        return file.read_text(encoding="utf-8").strip() if file.is_file() else ""
+    def _fits(self, root: str) -> bool:
+        return self._version(root).partition(".")[0] == str(self.backend.major)
+
+    def found_here(self, settings: Settings) -> Settings:
+        if not settings.rocm_path and self._fits(self.backend.system_root):
+            return replace(settings, rocm_path=self.backend.system_root)
+        return settings
 
     def inputs(self, settings: Settings) -> list[object]:
-        return [*super().inputs(settings), settings.rocm_path and [settings.rocm_path, self._version(settings)]]
+        root = settings.rocm_path
+        return [*super().inputs(settings), root and [root, self._version(root)]]
 
     def outside(self, settings: Settings) -> list[str]:
-        return [self._version(settings)]
+        return [self._version(settings.rocm_path)]
 
     def flags(self, settings: Settings, cache: Path) -> Iterator[str]:
         yield "--config=rocm_release_wheel"
         for scope in ("repo_env", "action_env"):  # upstream's rc file sets the one, and build.py the other
-            yield f"--{scope}=ROCM_PATH={self._root(settings)}"
+            yield f"--{scope}=ROCM_PATH={settings.rocm_path}"  # if empty, the toolchain downloads its own
             yield f"--{scope}=TF_ROCM_AMDGPU_TARGETS={','.join(self.targets(settings))}"
 
     def arguments(self, settings: Settings) -> Iterator[str]:
@@ -51,10 +57,12 @@ class RocmRules(GpuRules):
         yield f"--rocm_amdgpu_targets={','.join(self.targets(settings))}"
 
     def check_machine(self, settings: Settings) -> None:
-        root, found = self._root(settings), self._version(settings)
-        check_path(root, "the ROCm folder")
-        if found.partition(".")[0] != str(self.backend.major):
+        if not (root := settings.rocm_path):
+            return
+        check_path(Path(root), "the ROCm folder")
+        if not self._fits(root):
+            found = self._version(root)
             raise FeedstockError(
                 f"{root} holds {f'ROCm {found}' if found else 'no ROCm'}, and {self.backend.name} needs ROCm "
-                f"{self.backend.major}. Install it, or name its folder with --rocm-path."
+                f"{self.backend.major}. Name another folder with --rocm-path, or leave it out to have one downloaded."
             )

@@ -1,9 +1,9 @@
-load(":wheel.bzl", "wheel")
+load("//toolchain:rules.bzl", "wheel")
 
 wheel(
     name = "jaxlib_wheel",
     contents = {
-        "//jaxlib:_jax.so": "jaxlib",
+        "//jaxlib:_jax": "jaxlib",
         "//jaxlib:xla_client.py": "jaxlib",
         "ffi.h": "jaxlib/include/xla/ffi/api",
     },
@@ -19,10 +19,7 @@ BACKENDS = {
 [
     wheel(
         name = "jax_%s_plugin_wheel" % target,
-        contents = {
-            "//jaxlib:kernel.fatbin": "jax_%s_plugin" % backend,
-            "//jaxlib:kernel.headers": "jax_%s_plugin" % backend,
-        },
+        contents = {"//jaxlib:kernel": "jax_%s_plugin" % backend},
         project = "jax_%s_plugin" % backend,
     )
     for target, backend in BACKENDS.items()
@@ -31,7 +28,7 @@ BACKENDS = {
 [
     wheel(
         name = "jax_%s_pjrt_wheel" % target,
-        contents = {"//jaxlib:pjrt.so": "jax_plugins/xla_%s/xla_%s_plugin.so" % (backend, target[:4])},
+        contents = {"//jaxlib:pjrt": "jax_plugins/xla_%s/xla_%s_plugin.so" % (backend, target[:4])},
         project = "jax_%s_pjrt" % backend,
     )
     for target, backend in BACKENDS.items()

@@ -1,4 +1,0 @@
-"""A stub: only Bazel's own Java toolchains load it."""
-
-def bzl_library(**_):
-    pass

@@ -1,6 +1,0 @@
-"""A stub: Bazel 7 has these rules built in."""
-
-cc_binary = native.cc_binary
-cc_library = native.cc_library
-cc_toolchain = native.cc_toolchain
-cc_toolchain_suite = native.cc_toolchain_suite
