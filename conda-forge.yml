@@ -1,4 +1,5 @@
 # The upload target and the source rows' runner label are in recipe/backends.yaml.
+# The workflow comes from templates/github-actions.yml.tmpl.
 github:
   branch_name: main
   tooling_branch_name: main
@@ -9,11 +10,8 @@ provider:
   osx_arm64: github_actions
   win_64: github_actions
 github_actions:
-  timeout_minutes: 1440  # for the source rows; hosted runners stop at six hours whatever this says
-  free_disk_space: true
-secrets:
-  - BINSTAR_TOKEN
-  - JAXLIB_BAZEL_CACHE
+  timeout_minutes: 4320  # for one platform's source rows
+secrets: []  # conda-smithy's scripts neither upload nor compile here, and they print what they are given
 upload_on_branch: main
 conda_forge_output_validation: false
 conda_build:

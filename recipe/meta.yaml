@@ -79,11 +79,9 @@ build:
     - JAXLIB_RELEASE={{ release }}
     - JAXLIB_SETTINGS_ID={{ bazel_settings }}
     - JAXLIB_LOCAL_TOOLKIT={{ with_local_toolkit }}
-    # Those of the user's settings that are set.
-    {% for name in (
-      "JAXLIB_BAZEL_CACHE", "JAXLIB_BAZEL_SETTINGS", "JAXLIB_FEEDSTOCK_CACHE", "JAXLIB_PYTHONS", "XDG_CACHE_HOME",
-      "PIP_CERT", "PIP_CONFIG_FILE", "PIP_EXTRA_INDEX_URL", "PIP_FIND_LINKS", "PIP_INDEX_URL", "PIP_TRUSTED_HOST",
-    ) if name in environ %}
+    # Those of the user's settings that are set. Logs show these, so steps/inherited.py gets any that are secret.
+    {% for name in ("JAXLIB_BAZEL_SETTINGS", "JAXLIB_FEEDSTOCK_CACHE", "JAXLIB_PYTHONS", "XDG_CACHE_HOME")
+       if name in environ %}
     - {{ name }}
     {% endfor %}
 
@@ -92,12 +90,12 @@ requirements:
     - python 3.13.*
     - packaging
     - pip
+    - psutil
     - pyyaml
     {% if origin == "source" %}
     - {{ row.source.bazel }}
     - filelock
     - git
-    - psutil
     {% endif %}
   {% if with_local_toolkit == "yes" %}
   host:
@@ -254,7 +252,9 @@ outputs:
     test:
       requires:
         - jax =={{ version }}
+        - macholib  # [osx]
         - packaging
+        - pefile    # [win]
         - pip
         - pyelftools
         - pyyaml

@@ -40,7 +40,7 @@ def feedstock(*words, root=ROOT, status=0, **variables):
 
 
 def copy_of_feedstock(target):
-    for name in ("recipe", "scripts", ".ci_support"):
+    for name in ("recipe", "scripts", "templates", ".ci_support"):
         shutil.copytree(ROOT / name, target / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("README.md", "conda-forge.yml", "pyproject.toml", "LICENSE.txt"):
         shutil.copyfile(ROOT / name, target / name)

@@ -11,16 +11,26 @@ permissions:
 concurrency: bump
 
 jobs:
+  # A job's condition cannot read a secret.
+  settings:
+    runs-on: ubuntu-latest
+    outputs:
+      bump: ${{ steps.token.outputs.bump }}
+    steps:
+      - id: token
+        run: echo "bump=$BUMP" >> "$GITHUB_OUTPUT"
+        env:
+          BUMP: ${{ secrets.BUMP_TOKEN != '' }}
+
   bump:
+    needs: settings
+    if: needs.settings.outputs.bump == 'true'
     runs-on: ubuntu-latest
     timeout-minutes: 60
-    env:
-      # The default token may not push workflow files, and its pull requests start no builds.
-      GH_TOKEN: ${{ secrets.BUMP_TOKEN }}
     steps:
       - uses: actions/checkout@v4
         with:
-          token: ${{ secrets.BUMP_TOKEN }}
+          persist-credentials: false
       - name: Lock the newest releases and rerender
         shell: bash
         run: scripts/feedstock bump | tee "$RUNNER_TEMP/report"
@@ -34,19 +44,7 @@ jobs:
               scripts/feedstock ecosystem --from "$RUNNER_TEMP/channel"
           } | tee -a "$RUNNER_TEMP/report" || echo "The ecosystem check did not pass." >> "$RUNNER_TEMP/report"
       - name: Open or update the pull request
-        run: |
-          git add --all
-          git diff --cached --quiet && exit 0
-          if git fetch origin bump && git diff --cached --quiet FETCH_HEAD; then exit 0; fi
-          title="Lock $(sed -n 's/^locking //p' "$RUNNER_TEMP/report" | xargs)"
-          git config user.name "github-actions[bot]"
-          git config user.email "github-actions[bot]@users.noreply.github.com"
-          git switch --create bump
-          git commit --message "$title"
-          git push --force origin bump
-          sed 's/^/    /' "$RUNNER_TEMP/report" > "$RUNNER_TEMP/body"
-          if [ -n "$(gh pr list --head bump --json number --jq '.[].number')" ]; then
-            gh pr edit bump --title "$title" --body-file "$RUNNER_TEMP/body"
-          else
-            gh pr create --head bump --title "$title" --body-file "$RUNNER_TEMP/body"
-          fi
+        run: .ci/open-pull-request "$RUNNER_TEMP/report"
+        env:
+          # The default token may not push workflow files, and its pull requests start no builds.
+          GH_TOKEN: ${{ secrets.BUMP_TOKEN }}

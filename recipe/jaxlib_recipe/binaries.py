@@ -3,7 +3,6 @@
 import struct
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
 
 from elftools.common.exceptions import ELFError
 from elftools.elf.constants import P_FLAGS
@@ -12,7 +11,6 @@ from elftools.elf.elffile import ELFFile
 _ELF_MACHINES = {"EM_X86_64": "x86_64", "EM_AARCH64": "aarch64"}
 _MACHO_MACHINES = {0x01000007: "x86_64", 0x0100000C: "arm64"}
 _PE_MACHINES = {0x8664: "x86_64", 0xAA64: "arm64"}
-_LC_BUILD_VERSION = 0x32
 
 
 class UnreadableBinaryError(Exception):
@@ -30,20 +28,20 @@ class Binary:
     executable_stack: bool = False
 
 
-def read(path: Path) -> Binary | None:
-    """None for a symlink, or for a file that is not ELF, Mach-O or PE."""
+def read(path: Path, only: str = "") -> Binary | None:
+    """None for a symlink, or for a file that is not ELF, Mach-O or PE, or not of the format `only`."""
     if path.is_symlink():
         return None
     with path.open("rb") as file:
         magic = file.read(4)
         try:
-            if magic == b"\x7fELF":
+            if magic == b"\x7fELF" and only in ("", "elf"):
                 return _elf(ELFFile(file))
-            if magic == b"\xcf\xfa\xed\xfe":
-                return _macho(file)
-            if magic[:2] == b"MZ" and path.suffix in (".dll", ".exe", ".pyd", ".so"):
-                return _pe(file)
-        except (ELFError, struct.error, OverflowError, ValueError) as error:
+            if magic == b"\xcf\xfa\xed\xfe" and only in ("", "mach-o"):
+                return _macho(path)
+            if magic[:2] == b"MZ" and path.suffix in (".dll", ".exe", ".pyd", ".so") and only in ("", "pe"):
+                return _pe(path)
+        except (ELFError, struct.error, OverflowError, TypeError, ValueError) as error:
             raise UnreadableBinaryError(f"{path.name} is a damaged binary: {error}") from error
     return None
 
@@ -69,20 +67,40 @@ def _elf(elf: ELFFile) -> Binary:
     )
 
 
-def _macho(file: BinaryIO) -> Binary:
-    cpu, _, _, count, size, _, _ = struct.unpack("<7I", file.read(28))
-    commands, offset, floors = file.read(size), 0, []
-    for _ in range(min(count, size // 8)):
-        kind, length = struct.unpack_from("<2I", commands, offset)
-        if kind == _LC_BUILD_VERSION:
-            _, minor, major = struct.unpack_from("<BBH", commands, offset + 12)
-            floors.append(f"MACOS_{major}.{minor}")
-        offset += length
-    return Binary(format="mach-o", machine=_MACHO_MACHINES.get(cpu, hex(cpu)), symbol_versions=tuple(floors))
+def _macho(path: Path) -> Binary:
+    from macholib import mach_o
+    from macholib.MachO import MachO
+
+    try:
+        (image,) = MachO(str(path), allow_unknown_load_commands=True).headers
+    except OSError as error:  # its word for an offset past the end
+        raise ValueError(error) from error
+
+    def texts(*kinds: int) -> tuple[str, ...]:
+        return tuple(data.split(b"\0")[0].decode() for load, _, data in image.commands if load.cmd in kinds)
+
+    floors = [command.minos for load, command, _ in image.commands if load.cmd == mach_o.LC_BUILD_VERSION]
+    return Binary(
+        format="mach-o",
+        machine=_MACHO_MACHINES.get(image.header.cputype, hex(image.header.cputype)),
+        needed=texts(mach_o.LC_LOAD_DYLIB, mach_o.LC_REEXPORT_DYLIB, mach_o.LC_LOAD_UPWARD_DYLIB),
+        rpath=texts(mach_o.LC_RPATH),
+        symbol_versions=tuple(f"MACOS_{floor >> 16}.{floor >> 8 & 0xFF}" for floor in floors),
+    )
 
 
-def _pe(file: BinaryIO) -> Binary:
-    file.seek(0x3C)
-    file.seek(struct.unpack("<I", file.read(4))[0])
-    _, machine = struct.unpack("<4sH", file.read(6))
-    return Binary(format="pe", machine=_PE_MACHINES.get(machine, hex(machine)))
+def _pe(path: Path) -> Binary:
+    import pefile
+
+    tables = [pefile.DIRECTORY_ENTRY[f"IMAGE_DIRECTORY_ENTRY_{name}"] for name in ("IMPORT", "DELAY_IMPORT")]
+    try:
+        with pefile.PE(str(path), fast_load=True) as image:
+            image.parse_data_directories(tables, import_dllnames_only=True)
+            imports = [
+                *getattr(image, "DIRECTORY_ENTRY_IMPORT", ()),
+                *getattr(image, "DIRECTORY_ENTRY_DELAY_IMPORT", ()),
+            ]
+            machine, needed = image.FILE_HEADER.Machine, tuple(entry.dll.decode().lower() for entry in imports)
+    except pefile.PEFormatError as error:
+        raise ValueError(error) from error
+    return Binary(format="pe", machine=_PE_MACHINES.get(machine, hex(machine)), needed=needed)

@@ -1,5 +1,6 @@
 """The errors that users see, and the one place where they become messages."""
 
+import re
 import sys
 from collections.abc import Callable
 
@@ -14,6 +15,10 @@ class UsageError(FeedstockError):
     """The request cannot be met as it was typed."""
 
     status = 2
+
+
+def hide_credentials(text: object) -> str:
+    return re.sub(r"(?<=://)[^/\s]*@", "****@", re.sub(r"/t/[\w-]+/", "/t/****/", str(text)))
 
 
 def guarded(main: Callable[[], int | None]) -> int:

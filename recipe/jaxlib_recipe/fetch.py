@@ -7,6 +7,7 @@ from pathlib import Path
 
 from packaging.utils import parse_wheel_filename
 
+from . import pip_settings
 from .errors import FeedstockError
 from .files import cache_dir, sha256
 from .locks import Wheel
@@ -34,9 +35,6 @@ def fetch(wheel: Wheel) -> Path:
     tag = min(tags, key=str)
     # A py3 wheel suits any Python, but pip still compares its Requires-Python with the one that we name.
     python = tag.interpreter.removeprefix("cp") if tag.interpreter.startswith("cp") else "399"
-    environment = dict(os.environ)
-    if "CONDA_BUILD_STATE" in environment:
-        environment.pop("PIP_NO_INDEX", None)  # conda-build's, not the user's
     with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
         wanted = Path(scratch, "wanted.txt")
         wanted.write_text(f"{name}=={version} --hash=sha256:{wheel.sha256}\n", encoding="utf-8")
@@ -44,7 +42,7 @@ def fetch(wheel: Wheel) -> Path:
         target = [f"--platform={tag.platform}", f"--abi={tag.abi}", f"--python-version={python}"]
         run(
             [*pip, *target, "--require-hashes", "--requirement", wanted, "--dest", scratch],
-            env=environment,
+            env=os.environ | pip_settings.variables(),
             failure=f"Cannot fetch {wheel.file} with the sha256 in its release lock. Check your pip index settings. "
             "If the hashes differ, the index or the lock has been altered: find out which before you build.",
         )

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from .errors import UsageError
+
 _LITTER_ENDS = (
     "~",
     ".bak",
@@ -21,11 +23,19 @@ _LITTER_ENDS = (
 )
 
 
+def user_path(text: str) -> Path:
+    """A path as someone typed it."""
+    try:
+        return Path(text).expanduser().absolute()
+    except RuntimeError:
+        raise UsageError(f"{text} starts with the home of a user who has none. Write the path in full.") from None
+
+
 def cache_dir() -> Path:
     """Where tools, wheels and unfinished builds are kept. Deleting it loses nothing but time."""
     if chosen := os.environ.get("JAXLIB_FEEDSTOCK_CACHE"):
-        return Path(chosen).expanduser().absolute()
-    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
+        return user_path(chosen)
+    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or user_path("~/.cache")
     return Path(base, "jaxlib-feedstock")
 
 
@@ -54,6 +64,7 @@ def source_files(root: Path) -> list[Path]:
     found = []
     for folder, folders, names in os.walk(root):
         folders[:] = [name for name in folders if name != ".git" and not is_litter(name)]
+        folders[:] = [name for name in folders if not Path(folder, name, "noarch").is_dir()]  # a channel
         found += [Path(folder, name) for name in names if name != ".git" and not is_litter(name)]
     return sorted(found)
 

@@ -36,7 +36,7 @@ def required(metadata: bytes, extra: str) -> dict[str, SpecifierSet]:
     """By normalised name."""
     found: dict[str, SpecifierSet] = {}
     for line in parse_email(metadata)[0].get("requires_dist", ()):
-        if "extra ==" in line and (not extra or extra not in line):
+        if "extra ==" in line and (not extra or extra not in line.replace("_", "-")):
             continue  # jax has hundreds of these
         requirement = Requirement(line)
         name, marker = canonicalize_name(requirement.name), requirement.marker

@@ -1,6 +1,7 @@
 """The command line. Each command's module is imported only when it runs, which keeps `list` and --help quick."""
 
 import argparse
+import contextlib
 import importlib
 import os
 import signal
@@ -8,7 +9,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from jaxlib_recipe.errors import guarded
+from jaxlib_recipe.errors import UsageError, guarded
+from jaxlib_recipe.files import user_path
 
 
 def _word(text: str) -> str:
@@ -16,7 +18,14 @@ def _word(text: str) -> str:
 
 
 def _path(text: str) -> Path:
-    return Path(text).expanduser().absolute()
+    try:
+        return user_path(text)
+    except UsageError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _channel(text: str) -> str | Path:
+    return _path(text) if "://" not in text and _path(text).is_dir() else text
 
 
 def _add_bazel_options(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +45,7 @@ def _add_bazel_options(parser: argparse.ArgumentParser) -> None:
     add("--bazel-cache", metavar="PATH|URL", help="a folder, http(s):// or grpc(s)://; default: in your cache")
     add("--bazel-cache-namespace", metavar="NAME", help="keeps these results apart from others in the cache")
     add("--repository-cache", type=_path, metavar="DIR", help="Bazel's downloads; default: in your cache")
-    add("--offline", action="store_true", default=None, help="Bazel takes downloads from that cache alone")
+    add("--offline", action="store_true", default=None, help="use only the cache; for wheels too")
     add("--remote-executor", metavar="URL", help="a Bazel cluster, grpc(s)://")
     add("--remote-property", metavar="NAME=VALUE", action="append", help="of the cluster's workers; repeatable")
     add("--skip-size-check", action="store_true", default=None, help="start even if disk or memory look short")
@@ -58,10 +67,12 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("--platform", type=_word, metavar="SUBDIR", help="default: this machine's")
     sub.add_argument("--cudnn", type=_word, metavar="LEVEL", help="default: every level")
     sub.add_argument("--origin", type=_word, choices=("wheel", "source"), default="wheel")
-    sub.add_argument("--release", type=_word, metavar="V", help="a locked release; default: each row's newest")
+    sub.add_argument("--release", action="append", type=_word, metavar="V", help="repeatable; default: the newest")
     sub.add_argument("--output", type=_path, metavar="DIR", default="build_artifacts")
     sub.add_argument("--builder", type=_word, choices=("conda-build", "plain", "boa"), default="conda-build")
     sub.add_argument("--no-test", action="store_true", help="leave out the recipe's tests; the audit still runs")
+    sub.add_argument("--emulate", action="store_true", help="test linux-aarch64 under QEMU, or win-64 under Wine")
+    sub.add_argument("--channel", action="append", type=_channel, help="for those tests, before conda-forge")
     sub.add_argument("--dry-run", action="store_true", help="print what would be done")
     _add_bazel_options(sub)
 
@@ -100,6 +111,29 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("--from", dest="source", type=_path, metavar="DIR", default="build_artifacts")
     sub.add_argument("--strict", action="store_true", help="refuse a set that would turn GPU users to the CPU")
 
+    sub = command("upload", "add built packages to the hosted channel, at once or not at all")
+    sub.add_argument("--from", dest="sources", nargs="+", type=_path, metavar="DIR", default=[_path("build_artifacts")])
+    sub.add_argument("--wait", type=int, default=600, metavar="SECONDS", help="for the service's index; default: 600")
+
+    actions = command("channel", "look after a channel folder").add_subparsers(dest="action", required=True)
+    listing = actions.add_parser("list", help="what it holds, and which build each kind of machine gets")
+    removing = actions.add_parser("remove", help="take out packages, with what only they need")
+    for sub in (listing, removing, actions.add_parser("repair", help="check every file, and make the index true")):
+        sub.add_argument("channel", type=_path, metavar="CHANNEL_DIR")
+    listing.add_argument("--json", action="store_true")
+    removing.add_argument("specs", nargs="+", type=_word, metavar="SPEC", help="a release, or a conda spec")
+    removing.add_argument("--dry-run", action="store_true", help="print what would be removed")
+
+    sub = command("bundle", "make a channel with all that the specs need, for a machine with no network")
+    sub.add_argument("specs", nargs="+", type=str.strip, metavar="SPEC", help="such as jax python=3.12")
+    sub.add_argument("--from", dest="source", type=_path, metavar="DIR", default="build_artifacts")
+    sub.add_argument("--output", type=_path, metavar="DIR", required=True)
+    sub.add_argument("--platform", type=_word, metavar="SUBDIR", help="default: this machine's")
+    sub.add_argument("--cuda", type=_word, metavar="X.Y", help="the newest CUDA of its driver; default: no driver")
+    sub.add_argument("--glibc", type=_word, metavar="X.Y", default="2.28", help="default: 2.28")
+
+    command("clean", "free the cache")
+
     sub = command("ecosystem", "run flax, optax and other libraries from conda-forge beside a built release")
     sub.add_argument("libraries", nargs="*", type=_word, metavar="LIBRARY", help="default: every one")
     sub.add_argument("--from", dest="source", type=_path, metavar="DIR", default="build_artifacts")
@@ -118,9 +152,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         args = argparse.Namespace(command="test", pytest_args=words[1:])
     else:
         args = parser().parse_args(words)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
+    for number in (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)):
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, signal.default_int_handler)  # clean up as for Ctrl-C
     status = guarded(lambda: importlib.import_module(f"{__package__}.commands.{args.command}").run(args))
     if "rattler" in sys.modules:  # its threads can abort an interpreter that is shutting down
-        sys.stdout.flush()
+        with contextlib.suppress(OSError):
+            sys.stdout.flush()
         os._exit(status)
     return status

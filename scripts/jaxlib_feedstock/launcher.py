@@ -6,18 +6,22 @@ import tomllib
 from pathlib import Path
 
 from jaxlib_recipe.errors import guarded
-from jaxlib_recipe.files import cache_dir, digest
+from jaxlib_recipe.files import cache_dir, digest, remove
 
-from . import ROOT
+from . import ROOT, caching
+from .toolenvs import shared
 
 
 def _environment(*, dev: bool) -> Path:
     """The interpreter of a virtual environment with pyproject.toml's dependencies."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8-sig"))["project"]
     wanted = project["dependencies"] + (project["optional-dependencies"]["dev"] if dev else [])
-    home = (cache_dir() / "launcher").resolve() / digest(*wanted, sys.version, sys.base_prefix)
+    home = caching.folder("launcher").resolve() / digest(*wanted, sys.version, sys.base_prefix)
     link = home / ("dev" if dev else "run")
-    if not (link.exists() and Path(link.read_text(encoding="utf-8")).exists()):
+    venv = home / Path(link.read_text(encoding="utf-8") if link.exists() else "none/bin/python").parts[-3]
+    if not shared.is_whole(venv):
+        caching.check_writable("launcher")
+        remove(venv)
         _create(link, wanted)
     return Path(link.read_text(encoding="utf-8"))
 
@@ -34,18 +38,21 @@ def _create(link: Path, wanted: list[str]) -> None:
     link.parent.mkdir(parents=True, exist_ok=True)
     folder = Path(tempfile.mkdtemp(prefix="venv-", dir=link.parent))
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    # pip's settings may send every install to another place.
+    elsewhere = ["--no-user", f"--prefix={folder}", "--target=", f"--root={folder.anchor}"]
     try:
         run(
             [sys.executable, "-m", "venv", folder],
             failure="Cannot create a virtual environment. Install Python's venv module (Debian: python3-venv).",
         )
         run(
-            [python, "-m", "pip", "install", "--quiet", "--no-compile", *wanted],
+            [python, "-I", "-m", "pip", "install", "--quiet", "--no-compile", *elsewhere, *wanted],
             failure="Cannot install the tool's Python packages. Check the network and your pip settings.",
         )
     except BaseException:
         shutil.rmtree(folder)
         raise
+    shared.seal(folder)
     write_text(link, str(python))
 
 

@@ -1,6 +1,5 @@
 """Long commands: all their output goes to a log file, and their progress to the terminal."""
 
-import contextlib
 import os
 import signal
 import subprocess
@@ -13,6 +12,10 @@ from jaxlib_recipe.errors import FeedstockError
 from jaxlib_recipe.process import PROGRESS, Command, gist
 
 QUIET_SECONDS = 30
+STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+# It ends the command's process group once our end of the pipe closes, even if we are killed outright.
+_WATCH = 'exec 3<&0 </dev/null; ({ cat <&3; kill -TERM 0; } >/dev/null 2>&1 &); exec "$@" 3<&-'
+_GUARD = ["/bin/sh", "-c", _WATCH, "sh"] if os.name == "posix" else []
 
 _started = time.monotonic()
 stopping = threading.Event()  # once set, every running command is ended
@@ -23,11 +26,17 @@ def say(text: str) -> None:
     print(f"[{minutes:2}:{seconds:02}] {text}\n", end="", flush=True)
 
 
-def run(command: Command, *, log: Path, env: Mapping[str, str], what: str) -> None:
+def run(command: Command, *, log: Path, env: Mapping[str, str], what: str, cwd: Path | None = None) -> None:
     log.parent.mkdir(parents=True, exist_ok=True)
     with log.open("wb") as sink, log.open(encoding="utf-8", errors="replace") as follower:
         child = subprocess.Popen(
-            command, env=env, stdin=subprocess.DEVNULL, stdout=sink, stderr=subprocess.STDOUT, start_new_session=True
+            [*_GUARD, *command],
+            env=env,
+            cwd=cwd,
+            stdin=subprocess.PIPE,
+            stdout=sink,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
         )
         last_line, last_shown, running = "", time.monotonic(), True
         try:
@@ -50,13 +59,9 @@ def run(command: Command, *, log: Path, env: Mapping[str, str], what: str) -> No
 
 
 def _end(child: "subprocess.Popen[bytes]") -> None:
-    if child.poll() is None:
-        with contextlib.suppress(ProcessLookupError):
-            if hasattr(os, "killpg"):
-                os.killpg(child.pid, signal.SIGTERM)
-            else:
-                child.terminate()
-        child.wait()
+    if not _GUARD:
+        child.terminate()
+    child.communicate()
 
 
 def _cause(log: Path) -> str:

@@ -12,6 +12,8 @@ from ..backends import catalog
 @dataclass(frozen=True, kw_only=True)
 class Policy:
     system: str
+    macos_system: str
+    windows_system: str
     providers: Mapping[str, Sequence[str]]
     must_be_static: str
     libstdcxx: Mapping[str, str]

@@ -3,6 +3,8 @@
 
 # Sonames that the operating system provides.
 system: 'ld-linux.*|lib(c|m|dl|rt|pthread|util)\.so\.\d+'
+macos_system: '/usr/lib/.*|/System/Library/.*'
+windows_system: '(advapi32|bcrypt|crypt32|dbghelp|iphlpapi|kernel32|normaliz|ntdll|ole32|oleaut32|psapi|secur32|shell32|shlwapi|user32|version|winmm|ws2_32|api-ms-win-core-.*)\.dll'
 
 # Soname: the packages that provide it. One of them must be a dependency.
 providers:
@@ -14,9 +16,15 @@ providers:
   'libdnnl\.so.*': [onednn]
   'libre2\.so.*': [libre2-11]
   'libflatbuffers\.so.*': [flatbuffers]
+  'libc\+\+.*\.dylib': [libcxx]
+  'libz\..*dylib': [libzlib]
+  'lib(ssl|crypto)\..*dylib': [openssl]
+  'python3\d*t?\.dll': [python]
+  '(vcruntime|msvcp)140(_\w+)?\.dll': [vc14_runtime, vs2015_runtime]
+  '(ucrtbase|api-ms-win-crt-.*)\.dll': [ucrt]
 
 # A second copy of these in the process aborts it, so they must be linked in statically.
-must_be_static: 'lib(absl_|grpc|gpr|upb|protobuf|utf8_).*'
+must_be_static: 'lib(absl_|grpc|gpr|upb|protobuf|utf8_).*|abseil_dll\.dll'
 
 # The oldest libstdcxx that has each symbol version. Earlier ones are in every libstdcxx on conda-forge.
 libstdcxx:

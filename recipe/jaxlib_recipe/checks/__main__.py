@@ -12,8 +12,8 @@ from ..errors import guarded
 from ..vendors.base import Backend
 from .environment import doctors_vendor, gpu_obstacle
 
-# What Windows and Python need to start.
-_KEPT = ("HOME", "PATHEXT", "SYSTEMROOT", "TEMP", "TMP", "TMPDIR", "USERPROFILE")
+# What Windows and Python need to start, and the time that a slow machine needs.
+_KEPT = ("HOME", "PATHEXT", "SYSTEMROOT", "TEMP", "TMP", "TMPDIR", "USERPROFILE", "JAXLIB_DOCTOR_TIMEOUT")
 
 
 def _step(backend: Backend, name: str, **variables: str) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
-from jax.experimental import topologies
+from jax.experimental import serialize_executable, topologies
 
 from .computing import MATRIX
 
@@ -40,12 +40,13 @@ def elementwise(x: jax.Array) -> jax.Array:
 
 
 def kernels(function: Callable[[jax.Array], jax.Array], vendor: str, capability: str, warp: int) -> list[ElfHeader]:
-    """Compile `function`, and read the code objects from the kernel cache that XLA_FLAGS names."""
+    """Compile `function`, and read the code objects from the kernel cache that XLA_FLAGS names.
+    Old releases write none without a driver, and keep them in the executable."""
     cache = Path(os.environ["XLA_FLAGS"].rpartition("--xla_gpu_kernel_cache_file=")[2])
     cache.unlink(missing_ok=True)
     description = _DESCRIPTION.format(warp=warp, capability=capability, platform=vendor.upper())
     topology = topologies.get_topology_desc(platform=vendor, topology="1x1x1", target_config=description)
     sharding = jax.NamedSharding(jax.sharding.Mesh(topology.devices, "gpu"), jax.sharding.PartitionSpec())
-    jax.jit(function).lower(jax.ShapeDtypeStruct(MATRIX.shape, MATRIX.dtype, sharding=sharding)).compile()
-    content = cache.read_bytes() if cache.exists() else b""
+    compiled = jax.jit(function).lower(jax.ShapeDtypeStruct(MATRIX.shape, MATRIX.dtype, sharding=sharding)).compile()
+    content = cache.read_bytes() if cache.exists() else serialize_executable.serialize(compiled)[0]
     return [ElfHeader(*struct.unpack_from("<8xB9xH28xI", content, m.start())) for m in re.finditer(b"\x7fELF", content)]

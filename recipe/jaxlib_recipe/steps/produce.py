@@ -10,10 +10,12 @@ from .. import resolved
 from ..errors import guarded
 from ..fetch import fetch
 from ..rows import Row
+from . import inherited
 from .handover import Handover
 
 
 def main() -> None:
+    inherited.restore()
     work, row = Path(os.environ["SRC_DIR"]), Row.from_environment()
     resolved.check_current(row.lock)
     handover = Handover(
@@ -33,7 +35,7 @@ def main() -> None:
 
 
 def _copy_licences(wheel: Path, folder: Path) -> None:
-    """The GPU wheels have no licence file, so their packages take jaxlib's."""
+    """The GPU wheels have no licence file. jaxlib's covers their JAX and XLA code, not what they link statically."""
     folder.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(wheel) as archive:
         for name in archive.namelist():

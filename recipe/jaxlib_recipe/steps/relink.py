@@ -17,7 +17,7 @@ def relink(files: Sequence[Path], prefix: Path, backend: Backend | None, *, stri
 
     `backend` is None for files that use no GPU library. Mach-O and PE files stay as upstream signed them.
     """
-    elves = {path: binary for path in files if (binary := binaries.read(path)) and binary.format == "elf"}
+    elves = {path: binary for path in files if (binary := binaries.read(path, only="elf"))}
     if backend and not backend.relinked:
         elves = {}
     if strip and elves:

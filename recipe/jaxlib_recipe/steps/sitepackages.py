@@ -1,7 +1,6 @@
 """Putting a wheel into site-packages as a conda package should have it."""
 
 import base64
-import compileall
 import csv
 import py_compile
 from collections.abc import Iterator
@@ -44,7 +43,7 @@ def rewrite_record(dist_info: Path, files: list[Path]) -> None:
     record = dist_info / "RECORD"
     with record.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file, lineterminator="\n")
-        for path in sorted(filter(Path.exists, files)):
+        for path in sorted(filter(Path.exists, files), key=lambda path: path.parts):  # Windows would ignore case
             hashed = base64.urlsafe_b64encode(bytes.fromhex(sha256(path))).rstrip(b"=").decode()
             facts = ("", "") if path == record else (f"sha256={hashed}", path.stat().st_size)
             writer.writerow((path.relative_to(dist_info.parent).as_posix(), *facts))
@@ -54,6 +53,5 @@ def write_bytecode(folder: Path, prefix: Path) -> None:
     """Bytecode that holds neither a time nor a build path, and is the same from any build platform."""
     for path in files_under(folder):
         if path.suffix == ".py":
-            compileall.compile_file(
-                path, stripdir=str(prefix), quiet=1, invalidation_mode=py_compile.PycInvalidationMode.CHECKED_HASH
-            )
+            shown, mode = path.relative_to(prefix).as_posix(), py_compile.PycInvalidationMode.CHECKED_HASH
+            py_compile.compile(str(path), dfile=shown, invalidation_mode=mode)

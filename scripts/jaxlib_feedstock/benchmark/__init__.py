@@ -14,8 +14,8 @@ from jaxlib_recipe.files import cache_dir
 from jaxlib_recipe.process import Command
 
 from .. import ROOT
+from ..caching import DOWNLOADS
 
-DOWNLOADS = ("bytecode", "environments", "launcher", "packages", "repodata", "tool-packages", "tools", "wheels")
 FEEDSTOCK = (sys.executable, str(ROOT / "scripts" / "feedstock"))
 
 

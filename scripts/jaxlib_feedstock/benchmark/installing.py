@@ -55,23 +55,25 @@ def sizes(scratch: Path) -> Iterator[Figure]:
     theirs = _jaxlib_megabytes(scratch / "theirs")
     for release in (newest, SHARED_RELEASE):
         channel = _channel(scratch, "cpu", f"--release={release}")
-        conda_forge.install([PYTHON, f"jaxlib-cpu =={release}"], scratch / release, local=channel)
+        conda_forge.install([PYTHON, f"jaxlib-cpu =={release}"], scratch / release, first=[channel])
         ours = _jaxlib_megabytes(scratch / release)
         for number, (what, target) in enumerate((("download", "≤ 0.92"), ("installed", "≤ 0.72"))):
             yield Figure(f"CPU `jaxlib*` {release}, {what} / conda-forge's", ours[number], theirs[number], "MB", target)
 
-    def environment(channel: Path | None) -> float:
-        records = conda_forge.solve([PYTHON, "jax", "jaxlib * cuda*"], local=channel, driver="13.2")
+    def environment(*channel: Path) -> float:
+        records = conda_forge.solve(
+            [PYTHON, "jax", "jaxlib * cuda*"], conda_forge.Machine(driver="13.2"), first=channel
+        )
         return sum(record.size or 0 for record in records) / 1e6
 
     total = environment(_channel(scratch, "cuda12", "cuda13"))
-    yield Figure("environment for a CUDA 13 driver / conda-forge's", total, environment(None), "MB", "≤ 0.78")
+    yield Figure("environment for a CUDA 13 driver / conda-forge's", total, environment(), "MB", "≤ 0.78")
 
 
 def speed(scratch: Path) -> Iterator[Figure]:
     """The three take turns, in fresh processes. The noise is the spread of our own middle half of the rounds."""
     specs = [PYTHON, f"jax =={SHARED_RELEASE}", f"jaxlib =={SHARED_RELEASE} cpu*"]
-    conda_forge.install(specs, scratch / "ours", local=_channel(scratch, "cpu", f"--release={SHARED_RELEASE}"))
+    conda_forge.install(specs, scratch / "ours", first=[_channel(scratch, "cpu", f"--release={SHARED_RELEASE}")])
     conda_forge.install(specs, scratch / "conda-forge")
     conda_forge.install([PYTHON, "pip", "ml_dtypes", "opt_einsum", "scipy"], scratch / "wheel")
     wheels = map(fetch, select(["cpu"], release=SHARED_RELEASE, pythons=["3.12"])[0].locked_wheels())

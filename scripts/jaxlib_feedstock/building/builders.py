@@ -1,9 +1,6 @@
 """Running a builder on one row, and the recipe's tests on one package."""
 
 import json
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -15,9 +12,9 @@ from jaxlib_recipe.bazel.settings import Settings
 from jaxlib_recipe.files import cache_dir
 from jaxlib_recipe.rows import Row
 
-from .. import logged
+from .. import caching, logged
 from ..rendering import variants
-from ..toolenvs import tools
+from ..toolenvs import condarc, shared, tools
 from .stage import Stage
 
 Builder = Literal["conda-build", "plain", "boa"]
@@ -25,33 +22,22 @@ ZSTD_LEVEL = 9
 _CHANNELS = ("--override-channels", "-c", "conda-forge")
 
 
-@contextmanager
-def _scratch() -> Iterator[Path]:
-    """Private to the user, and on the cache's file system so that environments are made of hard links."""
-    parent = cache_dir() / "work"
-    parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=parent, ignore_cleanup_errors=True) as folder:
-        yield Path(folder)
-
-
-def _log(stage: Stage, name: str) -> Path:
-    return stage.root / "logs" / f"{name.replace(' ', '_').replace('/', '_')}.log"
-
-
 def _worker(conda: tools.Tools, scratch: Path, *words: str) -> list[str | Path]:
     return [conda.program("python"), tools.WORKERS / "conda_build_worker.py", f"--scratch={scratch}", *words]
 
 
+def tools_of(builder: Builder) -> tools.Tools:
+    return tools.ensure("boa", tools.BOA) if builder == "boa" else tools.ensure("conda-build", tools.BUILD)
+
+
 def build_row(stage: Stage, row: Row, settings: Settings, choices: variants.Choices, builder: Builder) -> list[str]:
     """Build the row's packages that the stage lacks, and return the names of all of them."""
-    conda = tools.ensure("boa", tools.BOA) if builder == "boa" else tools.ensure("conda-build", tools.BUILD)
-    with _scratch() as scratch:
+    conda = tools_of(builder)
+    with caching.scratch() as scratch:
         variant, out, names = scratch / "variant.yaml", scratch / "out", scratch / "names.json"
         variant.write_text(yaml.safe_dump(variants.for_row(row, choices)), encoding="utf-8")
         env = conda.environ(JAXLIB_PYTHONS=",".join(row.pythons), CONDA_OVERRIDE_CUDA="")  # no driver has a say
-        # conda-build prints and stores the variables that it passes on, so credentials travel in a file.
-        for name in ("JAXLIB_BAZEL_CACHE", "JAXLIB_BAZEL_SETTINGS", "PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL"):
-            env.pop(name, None)
+        env.pop("JAXLIB_BAZEL_SETTINGS", None)
         if row.origin == "source":
             env["JAXLIB_BAZEL_SETTINGS"] = str(settings.save(scratch / "settings.json"))
         if builder == "conda-build":
@@ -60,16 +46,18 @@ def build_row(stage: Stage, row: Row, settings: Settings, choices: variants.Choi
             command += ["--activate"] if row.origin == "source" else []  # only Bazel needs it
             command += ["--real-host"] if choices.local_toolkit else []
         else:
+            shared.drop_damaged(caching.folder("packages").glob("*-*-*"))
             command = [conda.program("conda"), "mambabuild" if builder == "boa" else "build", stage.recipe]
             command += ["-m", variant, "--croot", scratch / "root", "--output-folder", out, *_CHANNELS]
             command += ["--no-test", "--no-anaconda-upload", f"--zstd-compression-level={ZSTD_LEVEL}"]
             if builder == "plain":
                 command += ["--package-format=2", f"--cache-dir={cache_dir() / 'sources'}"]
             else:
-                (scratch / "condarc").write_text("conda_build:\n  pkg_format: '2'\n", encoding="utf-8")
-                env.setdefault("CONDARC", str(scratch / "condarc"))
+                chosen = {**condarc.merged(), "conda_build": {"pkg_format": "2"}}
+                (scratch / "condarc").write_text(yaml.safe_dump(chosen), encoding="utf-8")
+                env["CONDARC"] = str(scratch / "condarc")
         try:
-            logged.run(command, log=_log(stage, f"build {row}"), env=env, what=f"building {row}")
+            logged.run(command, log=stage.log(f"build {row}"), env=env, what=f"building {row}")
             made = [f"{path.parent.name}/{path.name}" for path in out.glob("*/*.conda")]
             return sorted(json.loads(names.read_bytes()) if names.exists() else made)
         finally:
@@ -81,8 +69,8 @@ def test_package(stage: Stage, name: str, builder: Builder) -> None:
     # The solver needs a driver's version. The tests themselves look for a real GPU.
     versions = [backend.cuda_version for backend in catalog().backends.values() if backend.cuda_version]
     env = conda.environ(CONDA_OVERRIDE_CUDA=max(versions, key=Version, default=""))
-    with _scratch() as scratch:
+    with caching.scratch() as scratch:
         command = _worker(conda, scratch, "test", f"--package={stage.channel / name}")
         if builder == "plain":
             command = [conda.program("conda"), "build", "--test", stage.channel / name, "--croot", scratch, *_CHANNELS]
-        logged.run(command, log=_log(stage, f"test {name}"), env=env, what=f"testing {name}")
+        logged.run(command, log=stage.log(f"test {name}"), env=env, what=f"testing {name}")

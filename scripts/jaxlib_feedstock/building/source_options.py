@@ -12,7 +12,7 @@ from jaxlib_recipe.bazel import host, preflight
 from jaxlib_recipe.bazel.plan import Goal, Plan, make_plan
 from jaxlib_recipe.bazel.settings import Settings
 from jaxlib_recipe.errors import UsageError
-from jaxlib_recipe.files import cache_dir
+from jaxlib_recipe.files import cache_dir, user_path
 from jaxlib_recipe.rows import Row, matrix
 
 from ..rendering.variants import Choices
@@ -35,7 +35,7 @@ def settings_from(args: Namespace, rows: Sequence[Row]) -> Settings:
             raise UsageError(f"--xla-patch: {patch} is not a file. Check the path.")
     cache = args.bazel_cache or (os.environ.get("JAXLIB_BAZEL_CACHE") if rows[0].origin == "source" else None)
     if cache:
-        given["bazel_cache"] = cache if "://" in cache else Path(cache).expanduser().absolute()
+        given["bazel_cache"] = cache if "://" in cache else user_path(cache)
     plain = json.loads(json.dumps(given, default=str))
     settings = schema.read(Settings, plain, schema.Place(Path("the command line"), "See docs/source-builds.md."))
     for row in (row for row in rows if row.origin == "source"):

@@ -12,13 +12,15 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from jaxlib_recipe import RECIPE, locks, resolved
-from jaxlib_recipe.files import cache_dir, digest, sha256, source_files, tree_digest, write_text
+from jaxlib_recipe.errors import FeedstockError
+from jaxlib_recipe.files import digest, sha256, source_files, tree_digest, write_text
 from jaxlib_recipe.rows import Row
 
-from .. import logged
+from .. import caching, logged
 from ..channels import patches
 from ..toolenvs import tools
 
+MAX_RECIPE_BYTES = 2 << 20
 KEEP_SECONDS = 2 * 24 * 3600
 
 
@@ -36,6 +38,9 @@ class Stage:
     @property
     def channel(self) -> Path:
         return self.root / "channel"
+
+    def log(self, name: str) -> Path:
+        return self.root / "logs" / f"{name.replace(' ', '_').replace('/', '_')}.log"
 
     def packages_of(self, row: Row, settings_id: str) -> list[str] | None:
         """None unless the row was built to the end."""
@@ -57,7 +62,19 @@ class Stage:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 for stale in self.root.glob(f"passed/*/{package.parent.name}/{package.name}"):
                     stale.unlink()
-                package.replace(target)
+                write_text(self._digest(target), sha256(package))
+                shutil.move(package, target)
+
+    def _digest(self, package: Path) -> Path:
+        return self.root / "digests" / package.parent.name / package.name
+
+    def drop_changed(self) -> None:
+        """What a package passed holds only for the bytes that were built."""
+        for package in self.channel.glob("*/*.conda"):
+            known = self._digest(package)
+            if not known.exists() or known.read_bytes() != sha256(package).encode():
+                logged.say(f"{package.name} was damaged in the cache, and will be built again")
+                package.unlink()
 
     def passed(self, check: str, name: str) -> bool:
         return (self.root / "passed" / check / name).exists()
@@ -83,10 +100,15 @@ def opened(builder: str, rows: Sequence[Row]) -> Iterator[Stage]:
     Each origin has its own, so that hours of compiling keep no other build waiting."""
     files = [path for path in source_files(RECIPE) if path.parent not in (locks.RELEASES, resolved.FOLDER)]
     files = [path for path in files if path != patches.FILE]  # it changes no package
+    if sum(path.stat().st_size for path in files) > MAX_RECIPE_BYTES:
+        raise FeedstockError(
+            f"{RECIPE} is over the limit of {MAX_RECIPE_BYTES >> 20} MiB, and conda-build stores it in every package. "
+            f"Move {max(files, key=lambda path: path.stat().st_size)} out of it."
+        )
     recipe = [f"{path.relative_to(RECIPE).as_posix()} {sha256(path)}" for path in files]
-    stages = cache_dir() / "stages"
+    caching.check_writable("stages")
+    stages = caching.folder("stages")
     stage = Stage(stages / digest(builder, rows[0].origin, *tools.BUILD, tree_digest(tools.WORKERS), *recipe))
-    stages.mkdir(parents=True, exist_ok=True)
     turn = FileLock(f"{stage.root}.lock")
     try:
         turn.acquire(timeout=0)
@@ -100,6 +122,7 @@ def opened(builder: str, rows: Sequence[Row]) -> Iterator[Stage]:
             shutil.copyfile(path, copy)
         for lock in {row.lock.version: row.lock for row in rows}.values():
             stage.use_lock(lock)
+        stage.drop_changed()
         stage.root.touch()
         _prune(stages)
         yield stage

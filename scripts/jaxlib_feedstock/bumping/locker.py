@@ -21,6 +21,7 @@ from . import source_archive, wheel_metadata
 from .pypi import PyPI
 from .solver import CondaForge
 
+OLDEST_PYTHON = Version("3.11")  # the doctor's, and that of the build steps
 OLDEST_FREE_THREADED = Version("3.14")
 Listing = dict[str, dict[str, DistributionPackage]]  # platform, then Python
 
@@ -196,7 +197,8 @@ class Locker:
         offered = {python for wheels in projects["jaxlib"].wheels.values() for python in wheels}
         found = []
         for python in sorted(offered, key=pythons.order):
-            if pythons.free_threaded(python) and Version(pythons.minor(python)) < OLDEST_FREE_THREADED:
+            oldest = OLDEST_FREE_THREADED if pythons.free_threaded(python) else OLDEST_PYTHON
+            if Version(pythons.minor(python)) < oldest:
                 continue
             if python not in locked and (unmet := self.solver.unmet([f"python {pythons.variant(python)}"], specs)):
                 self.held_back.append(f"Python {python} at {version}: conda-forge lacks {unmet} for it")
@@ -209,12 +211,17 @@ class Locker:
         return found
 
 
+def _with_glibc(tag: str) -> str:
+    return tag.replace("manylinux2014_", "manylinux_2_17_")
+
+
 def _by_tag(files: Sequence[DistributionPackage]) -> Listing:
     listing: Listing = {}
     for file in sorted(files, key=lambda file: file.filename):
         for tag in parse_wheel_filename(file.filename)[3]:
             python = re.sub(r"^cp3(\d+t?)$", r"3.\1", tag.abi).replace("none", ANY)
-            matching = [name for name, p in catalog().platforms.items() if re.fullmatch(p.wheel_tag, tag.platform)]
+            spelt = _with_glibc(tag.platform)
+            matching = [name for name, p in catalog().platforms.items() if re.fullmatch(p.wheel_tag, spelt)]
             for platform in [ANY] if tag.platform == "any" else matching:
                 listing.setdefault(platform, {}).setdefault(python, file)
     return listing
@@ -223,5 +230,5 @@ def _by_tag(files: Sequence[DistributionPackage]) -> Listing:
 def _system_floor(platform: str, files: Sequence[str]) -> str:
     """The oldest glibc or macOS that all the files run on, or nothing where tags name none."""
     pattern = catalog().platforms[platform].wheel_tag if platform != ANY else ""
-    floors = [match.groups() for file in files if (match := re.search(pattern, file))]
+    floors = [match.groups() for file in files if (match := re.search(pattern, _with_glibc(file)))]
     return max((".".join(parts) for parts in floors if parts), key=Version, default="")

@@ -1,22 +1,23 @@
 """Reading PyPI, or whatever the user's pip reads in its place."""
 
-import ast
 import os
-import re
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import pypi_simple
 import requests
+import urllib3
 from pypi_simple import DistributionPackage
+from requests.utils import get_auth_from_url
 from urllib3.util import Retry
 
-from jaxlib_recipe import fetch, process
-from jaxlib_recipe.errors import FeedstockError, UsageError
-from jaxlib_recipe.files import replacing
+from jaxlib_recipe import fetch, pip_settings
+from jaxlib_recipe.errors import FeedstockError, UsageError, hide_credentials
+from jaxlib_recipe.files import replacing, user_path
 from jaxlib_recipe.locks import Wheel
 
 T = TypeVar("T")
@@ -25,19 +26,32 @@ PAUSE_SECONDS = 0.5
 RETRIED = (429, 500, 502, 503, 504)
 
 
-def _pip_settings() -> dict[str, str]:
-    listed = process.run([sys.executable, "-m", "pip", "config", "list"], failure="Cannot read your pip settings.")
-    values = dict(line.split("=", 1) for line in listed.splitlines())
-    return {
-        key.removeprefix(section): ast.literal_eval(value)
-        for section in ("global.", "install.", "download.", ":env:.")
-        for key, value in values.items()
-        if key.startswith(section)
-    }
+class _Session(requests.Session):
+    """As pip's: an index's credentials serve its whole host, and its settings beat the environment's."""
+
+    def __init__(self, settings: Mapping[str, str], indexes: Sequence[str]) -> None:
+        super().__init__()
+        self._settings, self.cert = settings, settings.get("client-cert")
+        self._logins = {_origin(url): get_auth_from_url(url) for url in indexes if "@" in urlsplit(url).netloc}
+
+    def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
+        url = request.url or ""
+        if login := self._logins.get(_origin(url)):
+            request.prepare_auth(login)
+        if {urlsplit(url).hostname, _origin(url)[1]} & set(self._settings.get("trusted-host", "").split()):
+            options["verify"] = False
+            urllib3.disable_warnings(urllib3.exceptions.InsecureRequestWarning)
+        elif authorities := self._settings.get("cert"):
+            options["verify"] = str(user_path(authorities))
+        elif options.get("verify") is False:  # redirected from a trusted host
+            options["verify"] = self.merge_environment_settings(url, {}, None, True, None)["verify"]
+        if proxy := self._settings.get("proxy"):
+            options["proxies"] = {"http": proxy, "https": proxy}
+        return super().send(request, **options)
 
 
-def hide_credentials(text: object) -> str:
-    return re.sub(r"(?<=://)[^/\s]*@", "****@", str(text))
+def _origin(url: str) -> tuple[str, str]:
+    return urlsplit(url).scheme, urlsplit(url).netloc.rpartition("@")[2].lower()
 
 
 def with_retries(action: Callable[[], T]) -> T:
@@ -61,21 +75,23 @@ class PyPI:
     def __init__(self, url: str | None) -> None:
         if url and not url.startswith(("http://", "https://")):
             raise UsageError("--index-url must start with http:// or https://.")
-        settings = _pip_settings()
-        self.timeout = float(settings.get("default-timeout") or settings.get("timeout") or 30)
-        self.session = requests.Session()
-        self.session.verify = settings.get("cert", True)
-        if proxy := settings.get("proxy"):
-            self.session.proxies = {"http": proxy, "https": proxy}
+        settings = pip_settings.load()
+        self.timeout = float(settings.get("timeout", 30))
         extra = [] if url else [one for one in settings.get("extra-index-url", "").split() if one.startswith("http")]
-        first = url or settings.get("index-url") or pypi_simple.PYPI_SIMPLE_ENDPOINT
-        self._clients = [pypi_simple.PyPISimple(one, session=self.session) for one in (first, *extra)]
+        self._indexes = [url or settings.get("index-url") or pypi_simple.PYPI_SIMPLE_ENDPOINT, *extra]
+        self.session = _Session(settings, self._indexes)
+        self._clients = [pypi_simple.PyPISimple(one, session=self.session) for one in self._indexes]
         self._pages: dict[str, list[DistributionPackage]] = {}
 
     def wheels(self, project: str) -> list[DistributionPackage]:
-        """The project's wheels, yanked ones included. A project that is not there has none."""
+        """The project's wheels, yanked ones included. A plugin that is not there has none."""
         if project not in self._pages:
             self._pages[project] = [file for client in self._clients for file in self._page(client, project)]
+        if project in ("jax", "jaxlib") and not self._pages[project]:
+            raise FeedstockError(
+                f"{hide_credentials(self._indexes[0])} lists no {project}: it answers 404, or with a page that is no "
+                "index, such as one to sign in. Nothing was changed. Check its address and your credentials."
+            )
         return self._pages[project]
 
     def _page(self, client: pypi_simple.PyPISimple, project: str) -> list[DistributionPackage]:
@@ -83,7 +99,12 @@ class PyPI:
             page = with_retries(lambda: client.get_project_page(project, timeout=self.timeout))
         except pypi_simple.NoSuchProjectError:
             return []
-        except (requests.RequestException, ValueError, pypi_simple.UnsupportedRepoVersionError) as error:
+        except (
+            OSError,
+            ValueError,
+            pypi_simple.UnsupportedRepoVersionError,
+            pypi_simple.UnsupportedContentTypeError,
+        ) as error:
             raise FeedstockError(
                 f"Cannot list {project}: {hide_credentials(error)}\nNothing was changed. Check your pip settings."
             ) from error

@@ -15,14 +15,14 @@ class CondaForge:
     def versions(self, specs: Sequence[str], names: Sequence[str], *, oldest: bool = False) -> dict[str, str]:
         solved = {
             record.name.normalized: str(record.version)
-            for record in conda_forge.solve(specs, anywhere=True, oldest=oldest)
+            for record in conda_forge.solve(specs, conda_forge.Machine(), oldest=oldest)
         }
         return {name: solved[name] for name in names}
 
     def unmet(self, base: Sequence[str], specs: Sequence[str]) -> str:
         def solves(more: Sequence[str]) -> bool:
             try:
-                conda_forge.solve([*base, *more], anywhere=True)
+                conda_forge.solve([*base, *more], conda_forge.Machine())
             except conda_forge.UnsolvableError:
                 return False
             return True

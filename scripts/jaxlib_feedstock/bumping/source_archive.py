@@ -2,7 +2,6 @@
 
 import os
 import tarfile
-import tempfile
 import zlib
 from dataclasses import replace
 from pathlib import Path
@@ -14,11 +13,12 @@ from jaxlib_recipe.bazel import driver, upstream
 from jaxlib_recipe.bazel.plan import Goal, Host, make_plan
 from jaxlib_recipe.bazel.settings import Settings
 from jaxlib_recipe.errors import FeedstockError
-from jaxlib_recipe.files import cache_dir, sha256
+from jaxlib_recipe.files import sha256
 from jaxlib_recipe.locks import ARCHIVES, Lock, Source, archive_name, bazel_spec
 from jaxlib_recipe.process import progress
 from jaxlib_recipe.rows import row_in, slots
 
+from .. import caching
 from ..toolenvs import conda_forge, tools
 from .pypi import PyPI, with_retries
 
@@ -32,8 +32,7 @@ class UnavailableError(Exception):
 
 def lock(release: Lock, pypi: PyPI) -> Source:
     """`release` has all else."""
-    (cache_dir() / "work").mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=cache_dir() / "work") as scratch:
+    with caching.scratch() as scratch:
         archive, tree = Path(scratch, archive_name(release.version)), Path(scratch, "jax")
         try:
             _download(archive, pypi)
@@ -83,7 +82,7 @@ def _unpack(archive: Path, tree: Path) -> None:
 def _read(release: Lock, tree: Path, digest: str) -> Source:
     bazel = upstream.bazel_version(tree)
     try:
-        conda_forge.solve([bazel_spec(bazel)], anywhere=True)
+        conda_forge.solve([bazel_spec(bazel)], conda_forge.Machine())
     except conda_forge.UnsolvableError as error:
         raise UnavailableError(f"{release.version} needs Bazel {bazel}, which conda-forge cannot install") from error
     if not set(pythons := upstream.pythons(tree)) & set(release.pythons):

@@ -1,8 +1,8 @@
 """Opening conda packages that may come from anyone."""
 
+import re
 import shutil
 import tarfile
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,7 +13,8 @@ from conda_package_streaming import package_streaming
 
 from jaxlib_recipe import audit
 from jaxlib_recipe.errors import FeedstockError, UsageError
-from jaxlib_recipe.files import cache_dir
+
+from .. import caching
 
 MAX_ARCHIVE_BYTES = 4 << 30
 MAX_UNPACKED_BYTES = 16 << 30
@@ -21,9 +22,22 @@ MAX_MEMBERS = 50_000
 MAX_INFO_BYTES = 64 << 20
 
 
+def _true_name(package: Path) -> str:
+    """A .conda names its parts after itself, and a browser may have saved it under another name."""
+    with package.open("rb") as file:
+        if file.read(3) == b"BZh":
+            return "package.tar.bz2"
+    try:
+        with zipfile.ZipFile(package) as archive:
+            parts = [re.fullmatch(r"info-([^/]+)\.tar\.zst", name) for name in archive.namelist()]
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        return ""
+    return next((f"{part[1]}.conda" for part in parts if part), "")
+
+
 @contextmanager
 def _readable(package: Path) -> Iterator[None]:
-    if not package.is_file() or not package.name.endswith((".conda", ".tar.bz2")):
+    if not package.is_file() or not (package.name.endswith((".conda", ".bz2")) or _true_name(package)):
         raise UsageError(f"{package} is not a conda package. Give the path of a .conda or .tar.bz2 file.")
     if package.stat().st_size > MAX_ARCHIVE_BYTES:
         raise FeedstockError(f"{package} is over the limit of {MAX_ARCHIVE_BYTES >> 30} GiB for an archive.")
@@ -40,9 +54,10 @@ def _readable(package: Path) -> Iterator[None]:
 
 def _members(package: Path, *components: str) -> Iterator[tuple[tarfile.TarFile, tarfile.TarInfo]]:
     total = count = 0
-    for component in components if package.suffix == ".conda" else components[:1]:
+    name = _true_name(package) or package.name
+    for component in components if name.endswith(".conda") else components[:1]:
         with package.open("rb") as file:
-            for tar, member in package_streaming.stream_conda_component(package, file, component):
+            for tar, member in package_streaming.stream_conda_component(name, file, component):
                 total, count = total + member.size, count + 1
                 too_much_info = member.name.startswith("info/") and member.size > MAX_INFO_BYTES
                 if total > MAX_UNPACKED_BYTES or count > MAX_MEMBERS or too_much_info:
@@ -68,9 +83,24 @@ def has_tests(package: Path) -> bool:
         return any(member.name.startswith("info/test/run_test") for _, member in _members(package, "info"))
 
 
-def _extract(package: Path, root: Path) -> None:
+def check_whole(package: Path) -> None:
+    with _readable(package):
+        if zipfile.is_zipfile(package):
+            with zipfile.ZipFile(package) as archive:
+                if part := archive.testzip():
+                    raise ValueError(f"{part} fails its checksum")
+        for _ in _members(package, "info"):
+            pass
+
+
+def extract(package: Path, root: Path, *components: str) -> None:
+    with _readable(package):
+        _extract(package, root.resolve(), *components)
+
+
+def _extract(package: Path, root: Path, *components: str) -> None:
     """Files and links alone. Debian 12's Python has no extraction filters."""
-    for tar, member in _members(package, "info", "pkg"):
+    for tar, member in _members(package, *components):
         if member.isdir():
             continue
         path = root / member.name
@@ -88,9 +118,6 @@ def _extract(package: Path, root: Path) -> None:
 
 
 def audit_archive(package: Path) -> list[audit.Finding]:
-    parent = cache_dir() / "work"
-    parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=parent) as folder:
-        with _readable(package):
-            _extract(package, Path(folder).resolve())
-        return audit.audit(Path(folder), label=str(package))
+    with caching.scratch() as folder:
+        extract(package, folder, "info", "pkg")
+        return audit.audit(folder, label=str(package))

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
 
-from rattler import MatchSpec, Version, VersionSpec
+from rattler import MatchSpec
 from rattler.exceptions import InvalidMatchSpecError
 
 from jaxlib_recipe import RECIPE, schema, yamlfile
 
 from . import coverage
-from .records import Record, Records
+from .records import Records
 
 FILE = RECIPE / "index_patches.yaml"
 INCOMPLETE = "jaxlib_incomplete"
@@ -32,21 +32,11 @@ class Constraint:
             except InvalidMatchSpecError as error:
                 raise ValueError(f"has '{text}', which is no conda spec such as 'flax >0.12.6' ({error})") from error
 
-    def covers(self, record: Record) -> bool:
-        name, version, build = _parts(self.packages)
-        return record.name == name and version.matches(Version(record.version)) and fnmatchcase(record.build, build)
-
 
 @dataclass(frozen=True, kw_only=True)
 class Patches:
     pypi_names: Sequence[str]
     constraints: Sequence[Constraint]
-
-
-@cache
-def _parts(text: str) -> tuple[str, VersionSpec, str]:
-    spec = MatchSpec(text)
-    return spec.name.normalized if spec.name else "", VersionSpec(spec.version or "*"), spec.build or "*"
 
 
 @cache
@@ -65,7 +55,9 @@ def changes(records: Records) -> dict[str, Changes]:
         changed: Changes = {}
         if any(fnmatchcase(record.name, pattern) for pattern in load().pypi_names):
             changed["purls"] = [f"pkg:pypi/{record.name}"]
-        added = [one.add for one in load().constraints if one.covers(record) and one.add not in record.constrains]
+        added = [
+            one.add for one in load().constraints if record.matches(one.packages) and one.add not in record.constrains
+        ]
         if added:
             changed["constrains"] = [*record.constrains, *added]
         on_cpu = record.backend and not record.backend.own_projects

@@ -1,30 +1,19 @@
-"""Adding packages to a channel folder that people may be reading."""
+"""Which packages of a build may go into a channel."""
 
 import filecmp
 import json
 import re
-import shutil
-import signal
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from filelock import FileLock
-
 from jaxlib_recipe.errors import FeedstockError, UsageError
-from jaxlib_recipe.files import digest, replacing
+from jaxlib_recipe.files import digest
 
-from ..toolenvs import tools
-from . import coverage, index, patches, records
-from .archives import read_info
+from . import coverage, editing, records
+from .archives import audit_archive, read_info
 
-
-def check_folder(channel: Path) -> None:
-    if channel.exists() and not channel.is_dir():
-        raise UsageError(f"{channel} is a file. Name a folder for the channel.")
-    if channel.name == "noarch" or re.fullmatch(r"(linux|osx|win)-(32|64|aarch64|arm\w+|ppc64le|s390x)", channel.name):
-        raise UsageError(f"conda takes a folder named {channel.name} for a part of a channel. Name the one above it.")
+Packages = Mapping[str, Path]  # by SUBDIR/FILE
 
 
 def content_id(package: Path) -> str:
@@ -38,62 +27,71 @@ def content_id(package: Path) -> str:
     return digest(json.dumps(parsed, sort_keys=True))
 
 
-def add(channel: Path, packages: Mapping[str, Path], *, overwrite: bool, strict: bool = False) -> list[str]:
-    """Add `packages`, keyed by SUBDIR/FILE, and return the names that were written.
-
-    Files are whole and in place before an index names them. A killed run leaves at most files that no index
-    names yet, and the next run indexes those.
-    """
-    patches.load()  # a slip in that file should stop us before the first write
-    tools.ensure("conda-build", tools.BUILD)  # a first use downloads, which should not happen halfway
-    channel.mkdir(parents=True, exist_ok=True)
-    with FileLock(channel / ".lock"):
-        for leftover in channel.glob("*/.*.partial"):
-            leftover.unlink()
-        new = [name for name, path in packages.items() if _must_write(channel / name, path, overwrite=overwrite)]
-        _warn_of_gaps(channel, {name: packages[name] for name in new}, strict=strict)
-        unfinished = channel / ".unindexed"
-        indexed = all(index.names(channel, name) for name in packages) and index.has_current_patches(channel)
-        if new or unfinished.exists() or not indexed:
-            with ExitStack() as until_indexed:
-                with ExitStack() as renames:
-                    for name in new:
-                        shutil.copyfile(packages[name], renames.enter_context(replacing(channel / name)))
-                    until_indexed.enter_context(_uninterrupted())
-                    unfinished.touch()
-                index.write(channel)
-                unfinished.unlink()
-    return new
+def collect(sources: Iterable[Path]) -> dict[str, Path]:
+    """Each under the name that its own metadata gives it. Of two with one name, the first counts."""
+    found: dict[str, Path] = {}
+    for source in sources:
+        for path in sorted([*source.glob("[!.]*.conda"), *source.glob("[!.]*/[!.]*.conda")]):
+            if records.is_subdir(path.parent.name):
+                found.setdefault(records.of_package(path).place(path.name), path)
+            else:  # conda-build keeps the packages that failed their tests in such a folder
+                print(f"warning: {path} is left out. Move it to a platform's folder, or to noarch.", file=sys.stderr)
+    if not found:
+        where = " or ".join(map(str, sources))
+        raise UsageError(f"{where} has no packages. Run `build` first, or name its output with --from.")
+    return found
 
 
-def _warn_of_gaps(channel: Path, new: Mapping[str, Path], *, strict: bool) -> None:
-    before = records.of_channel(channel)
-    found = list(coverage.warnings(before, before | {name: records.of_package(path) for name, path in new.items()}))
-    if found and strict:
-        raise FeedstockError("\n  ".join(["Nothing was added, because of --strict:", *found]))
-    for text in found:
-        print(f"warning: {text}", file=sys.stderr)
+def audit(packages: Packages) -> None:
+    for name, path in packages.items():
+        print(f"auditing {name}", flush=True)
+        if findings := audit_archive(path):
+            raise FeedstockError("\n  ".join([f"{path} fails the audit, so nothing was added:", *map(str, findings)]))
 
 
-def _must_write(target: Path, package: Path, *, overwrite: bool) -> bool:
-    if not target.exists():
-        return True
-    if filecmp.cmp(target, package, shallow=False):
-        return False
-    if not overwrite and content_id(target) != content_id(package):
+def add(channel: Path, packages: Packages, *, overwrite: bool, strict: bool = False) -> list[str]:
+    """Return the names that were written."""
+    with editing.opened(channel) as editor:
+        same = {
+            name for name, path in packages.items() if name in editor.held and filecmp.cmp(channel / name, path, False)
+        }
+        new = {name: path for name, path in packages.items() if name not in same}
+        if not overwrite:
+            new = _without_published(channel, new, packages)
+        after = editor.held | {name: records.of_package(path) for name, path in new.items()}
+        faults = list(coverage.faults(editor.held, after))
+        if faults and strict:
+            raise FeedstockError("\n  ".join(["Nothing was added, because of --strict:", *map(str, faults)]))
+        for fault in faults:
+            print(f"warning: {fault}{fault.meanwhile}", file=sys.stderr)
+        for name in sorted(records.listed(channel).keys() - after.keys()):
+            print(
+                f"warning: {name} is missing or damaged, and leaves the index. See `channel repair`.", file=sys.stderr
+            )
+        editor.add(new)
+    return list(new)
+
+
+def _without_published(channel: Path, new: Packages, offered: Packages) -> dict[str, Path]:
+    published = {name for name in new if (channel / name).exists()}
+    try:
+        ids = {name: content_id(channel / name) for name in published}
+    except FeedstockError as error:
+        raise FeedstockError(f"{error}\nNothing was added. Run `channel repair {channel}` first.") from error
+    clashing = {name for name in published if ids[name] != content_id(new[name])}
+    outdated = _superseded(offered) if clashing else set()
+    if blocking := sorted(clashing - outdated):
         raise FeedstockError(
-            f"{target} is already published with other content, so nothing was added. "
+            f"{channel / blocking[0]} is already published with other content, so nothing was added. "
             "Raise `build` in recipe/meta.yaml and build again."
         )
-    return overwrite
+    for name in sorted(clashing | (outdated & new.keys() - published)):
+        print(f"leaving out {name}: there is a later build of it")
+    return {name: path for name, path in new.items() if name not in published | outdated}
 
 
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """The renames and the index take a moment, and belong together."""
-    before = {number: signal.signal(number, signal.SIG_IGN) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
+def _superseded(packages: Packages) -> set[str]:
+    numbers = {name: records.of_package(path).build_number for name, path in packages.items()}
+    kinds = {name: re.sub(r"(_?h[0-9a-f]{7}_)?\d+\.conda$", "", name) for name in packages}
+    highest = {kinds[name]: numbers[name] for name in sorted(packages, key=numbers.__getitem__)}
+    return {name for name in packages if numbers[name] < highest[kinds[name]]}

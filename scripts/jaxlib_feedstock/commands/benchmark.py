@@ -1,13 +1,11 @@
 """`benchmark`: the table of docs/benchmark.md."""
 
 import sys
-import tempfile
 from argparse import Namespace
-from pathlib import Path
 
 from jaxlib_recipe.errors import UsageError
-from jaxlib_recipe.files import cache_dir
 
+from .. import caching
 from ..benchmark import building, installing
 from ..rendering import generated
 from ..selection import this_platform
@@ -29,6 +27,6 @@ def run(args: Namespace) -> None:
     print("| Measure | Values | Ratio | Target |\n|---|---|---|---|")
     for name in args.parts or PARTS:
         print(f"measuring {name}", file=sys.stderr, flush=True)
-        with tempfile.TemporaryDirectory(dir=cache_dir()) as scratch:
-            for figure in PARTS[name](Path(scratch)):
+        with caching.scratch() as scratch:
+            for figure in PARTS[name](scratch):
                 print(figure, flush=True)

@@ -4,34 +4,37 @@ import os
 import shlex
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor, as_completed, wait
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
+import psutil
+
+from jaxlib_recipe.backends import catalog
 from jaxlib_recipe.bazel.settings import Settings
-from jaxlib_recipe.errors import FeedstockError
-from jaxlib_recipe.fetch import fetch
+from jaxlib_recipe.errors import FeedstockError, UsageError
+from jaxlib_recipe.fetch import cached, fetch
 from jaxlib_recipe.rows import Row, row_in
 
 from .. import logged
-from ..building import builders, source_options, stage
-from ..channels import archives, coverage, index, patches, publishing, records
+from ..building import builders, emulation, source_options, stage
+from ..channels import archives, coverage, editing, index, patches, publishing, records
 from ..logged import say
 from ..selection import backend_names, select, this_platform, with_companions
+from ..toolenvs import shared
 
 T = TypeVar("T")
 WORKERS = min(os.cpu_count() or 1, 4)
 
 
 def run(args: Namespace) -> None:
-    asked = select(
-        args.backends,
-        platform=args.platform,
-        origin=args.origin,
-        release=args.release,
-        cudnn=args.cudnn,
-        pythons=args.python or (),
-    )
+    narrowed = {"platform": args.platform, "origin": args.origin, "cudnn": args.cudnn, "pythons": args.python or ()}
+    releases = dict.fromkeys(word.removeprefix("v") for word in backend_names(args.release or ())) or [""]
+    asked = [row for release in releases for row in select(args.backends, release=release, **narrowed)]
+    if args.offline:  # a source build may still fetch what the cache lacks, but for Bazel's downloads
+        os.environ[shared.OFFLINE] = "first" if args.origin == "source" else "only"
+        args.offline = args.origin == "source" or None
     rows = with_companions(asked, every_backend="all" in backend_names(args.backends), cudnn=args.cudnn)
     settings = source_options.settings_from(args, asked)
     choices = {str(row): source_options.choices_for(row, settings) for row in rows}
@@ -39,9 +42,16 @@ def run(args: Namespace) -> None:
     if args.dry_run:
         _describe(rows, settings, args.output)
         return
-    publishing.check_folder(args.output)
+    emulator = emulation.emulator_for(rows[0].platform) if args.emulate else None
+    editing.check_folder(args.output)
     patches.load()
     source_options.check_machine(rows, settings)
+    if args.channel and not emulator:
+        raise UsageError("--channel is for the tests under --emulate. Add that, or leave it out.")
+    if os.environ.get(shared.OFFLINE) == "only":
+        _check_cached(rows, args.builder)
+    for builder in dict.fromkeys(("conda-build", args.builder)):  # here, where Ctrl-C reaches it at once
+        builders.tools_of(builder)
 
     with stage.opened(args.builder, rows) as staged:
 
@@ -57,7 +67,7 @@ def run(args: Namespace) -> None:
         _in_parallel(build_family, _families(rows))
         names = sorted({name for row in rows for name in staged.packages_of(row, ids[str(row)]) or ()})
         _in_parallel(lambda name: _audit(staged, name), [name for name in names if not staged.passed("audit", name)])
-        tests = _test(staged, names, rows[0].platform, args.builder, skip=args.no_test)
+        tests = "not run (--no-test)" if args.no_test else _test(staged, names, rows, args, emulator)
         written = publishing.add(args.output, {name: staged.channel / name for name in names}, overwrite=True)
 
     say(f"{len(names)} packages in {args.output}, {len(written)} of them new. Audit: passed. Recipe tests: {tests}.")
@@ -72,6 +82,13 @@ def run(args: Namespace) -> None:
         print(f"  {_install_command(row, args.output)}")
 
 
+def _check_cached(rows: Sequence[Row], builder: str) -> None:
+    if builder != "conda-build":
+        raise UsageError("--offline works with the default builder. Leave out --builder.")
+    if missing := [wheel.file for row in rows for wheel in row.locked_wheels() if not cached(wheel)]:
+        raise FeedstockError(f"The cache lacks {missing[0]}. Run this once without --offline.")
+
+
 def _families(rows: Sequence[Row]) -> list[list[Row]]:
     """Wheel rows of one release share large packages, and a Bazel build takes the whole machine. So the rows
     of a family take turns, and families run side by side."""
@@ -82,14 +99,20 @@ def _families(rows: Sequence[Row]) -> list[list[Row]]:
 
 
 def _in_parallel(work: Callable[[T], None], items: Iterable[T]) -> None:
-    with ThreadPoolExecutor(WORKERS) as pool:
-        try:
-            for done in as_completed([pool.submit(work, item) for item in items]):
-                done.result()
-        except BaseException:
-            logged.stopping.set()
-            pool.shutdown(cancel_futures=True)
-            raise
+    pool = ThreadPoolExecutor(WORKERS)
+    jobs = [pool.submit(work, item) for item in items]
+    try:
+        for done in as_completed(jobs):
+            done.result()
+    except BaseException:
+        logged.stopping.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+        for child in psutil.Process().children():
+            with suppress(psutil.Error):
+                child.terminate()
+        wait([job for job in jobs if job.running()], timeout=5)  # an audit cannot be stopped, and need not finish
+        raise
+    pool.shutdown()
 
 
 def _audit(staged: stage.Stage, name: str) -> None:
@@ -99,23 +122,42 @@ def _audit(staged: stage.Stage, name: str) -> None:
     staged.mark("audit", name)
 
 
-def _test(staged: stage.Stage, names: Sequence[str], platform: str, builder: builders.Builder, *, skip: bool) -> str:
+def _test(
+    staged: stage.Stage, names: Sequence[str], rows: Sequence[Row], args: Namespace, emulator: emulation.Emulator | None
+) -> str:
     """Run the tests that have not passed yet, and return the verdict in words."""
-    if skip:
-        return "not run (--no-test)"
-    if platform != this_platform():
+    platform, verdict = rows[0].platform, "passed"
+    if platform != this_platform() and not emulator:
         return f"not run ({platform} packages cannot run on {this_platform()})"
+    if emulator:
+        on_cpu = [name for name in names if not _is_for_a_device(staged.channel / name)]
+        verdict = f"passed under emulation ({emulator.name})"
+        verdict += f"; not run for the {len(names) - len(on_cpu)} GPU packages" if on_cpu != names else ""
+        names = on_cpu
 
     def test(name: str) -> None:
         say(f"testing {name}")
-        builders.test_package(staged, name, builder)
+        if emulator:
+            emulation.test_package(staged, name, emulator, args.channel or ())
+        else:
+            builders.test_package(staged, name, args.builder)
         staged.mark("test", name)
 
     waiting = [name for name in names if not staged.passed("test", name) and archives.has_tests(staged.channel / name)]
     if waiting:
-        index.write(staged.channel)
+        index.write(staged.channel, records.of_channel(staged.channel))
         _in_parallel(test, waiting)
-    return "passed"
+    return verdict
+
+
+def _is_for_a_device(package: Path) -> bool:
+    record = records.of_package(package)
+    owners = (
+        [record.backend]
+        if record.backend
+        else [b for b in catalog().backends.values() if record.name in b.own_projects]
+    )
+    return any(backend.own_projects for backend in owners)
 
 
 def _install_command(row: Row, output: Path) -> str:

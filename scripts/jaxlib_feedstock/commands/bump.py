@@ -16,7 +16,7 @@ from ..bumping.locker import Locker
 from ..bumping.pypi import PyPI
 from ..rendering import generated
 
-OLDEST = Version("0.7.2")
+OLDEST = Version("0.4.38")
 
 
 def run(args: Namespace) -> int:

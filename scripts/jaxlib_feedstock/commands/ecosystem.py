@@ -1,7 +1,6 @@
 """`ecosystem`: do conda-forge's newest libraries work beside a release, and if not, what should the index say?"""
 
 import json
-import tempfile
 from argparse import Namespace
 from pathlib import Path
 
@@ -9,8 +8,8 @@ from rattler import Version
 
 from jaxlib_recipe import pythons
 from jaxlib_recipe.errors import UsageError
-from jaxlib_recipe.files import cache_dir
 
+from .. import caching
 from ..bumping import ecosystem
 from ..channels import patches, records
 from ..selection import this_platform
@@ -26,14 +25,14 @@ def run(args: Namespace) -> int:
     print(f"beside jax {jaxlib.version}, on Python {jaxlib.python}:", flush=True)
     to_add = []
     for library in args.libraries or known:
-        with tempfile.TemporaryDirectory(dir=cache_dir()) as scratch:
+        with caching.scratch() as scratch:
             try:
-                version = conda_forge.install([*base, library], Path(scratch), local=args.source)[library]
+                version = conda_forge.install([*base, library], scratch, first=[args.source])[library]
             except conda_forge.UnsolvableError:
                 ours = [one.add for one in patches.load().constraints if one.add.split()[0] == library]
                 print(f"  {library}: no version installs" + "".join(f"; the index has {spec}" for spec in ours))
                 continue
-            fault = ecosystem.fault(Path(scratch), library)
+            fault = ecosystem.fault(scratch, library)
         print(f"  {library} {version}: {f'FAILS with {fault}' if fault else 'works'}", flush=True)
         if fault:
             to_add.append({"packages": f"jax >={jaxlib.version}", "add": f"{library} >{version}", "why": fault})

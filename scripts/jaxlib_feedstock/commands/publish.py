@@ -2,23 +2,15 @@
 
 from argparse import Namespace
 
-from jaxlib_recipe.errors import FeedstockError, UsageError
-
-from ..channels import publishing
-from ..channels.archives import audit_archive
+from ..channels import editing, publishing
 
 
 def run(args: Namespace) -> None:
-    publishing.check_folder(args.channel)
-    packages = {f"{path.parent.name}/{path.name}": path for path in sorted(args.source.glob("*/*.conda"))}
-    if not packages:
-        raise UsageError(f"{args.source} has no packages. Run `build` first, or name its output with --from.")
-    for name, path in packages.items():
-        if not (args.channel / name).exists():
-            print(f"auditing {name}", flush=True)
-            if findings := audit_archive(path):
-                raise FeedstockError(
-                    "\n  ".join([f"{path} fails the audit, so nothing was added:", *map(str, findings)])
-                )
+    editing.check_folder(args.channel)
+    packages = publishing.collect([args.source])
+    publishing.audit({name: path for name, path in packages.items() if not (args.channel / name).exists()})
+    for folder in reversed([path for path in (args.channel, *args.channel.parents) if not path.exists()]):
+        folder.mkdir(exist_ok=True)
+        folder.chmod(folder.stat().st_mode | 0o755)  # for the web server, whatever the umask
     added = publishing.add(args.channel, packages, overwrite=False, strict=args.strict)
     print(f"{args.channel}: {len(added)} packages added, {len(packages) - len(added)} already there")

@@ -19,8 +19,13 @@ def run(args: Namespace) -> int:
             [sys.executable, "-m", "ruff", "check"],
             [sys.executable, "-m", "ruff", "format", "--check"],
             [sys.executable, "-m", "mypy"],
-            [linters.program("shellcheck"), ".ci/run", "recipe/build.sh"],
-            [linters.program("actionlint"), "-shellcheck", linters.program("shellcheck"), ".github/workflows/bump.yml"],
+            [linters.program("shellcheck"), ".ci/run", ".ci/open-pull-request", "recipe/build.sh"],
+            [
+                linters.program("actionlint"),
+                "-shellcheck",
+                linters.program("shellcheck"),
+                "-ignore=label .* is unknown",
+            ],
         ]
     commands.append([sys.executable, "-m", "pytest", *args.pytest_args])
     environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from jaxlib_recipe import process, resolved
+from jaxlib_recipe import process, resolved, yamlfile
 from jaxlib_recipe.backends import catalog
 from jaxlib_recipe.errors import UsageError
 from jaxlib_recipe.files import copy_sources, replacing, source_files
@@ -48,6 +48,11 @@ def readme_matrix(rows: Sequence[Row]) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _for_the_workflow() -> str:
+    names = [name for name, backend in catalog().backends.items() if backend.on_request]
+    return f"{{#- Written by `scripts/feedstock rerender`. #}}\n{{%- set on_request = {names!r} %}}\n"
+
+
 def resolved_files(locks: Mapping[str, Lock]) -> dict[str, bytes]:
     return {resolved.path_of(v).relative_to(ROOT).as_posix(): resolved.text(lock).encode() for v, lock in locks.items()}
 
@@ -55,6 +60,7 @@ def resolved_files(locks: Mapping[str, Lock]) -> dict[str, bytes]:
 def changes(locks: Mapping[str, Lock], pending: Mapping[str, bytes] | None = None) -> Changes:
     """What differs from the checkout once `pending` is written and everything is regenerated."""
     rows, files = matrix(locks.values()), {**(pending or {}), **resolved_files(locks)}
+    yamlfile.load(ROOT / "conda-forge.yml")
     smithy = tools.ensure("conda-build", tools.BUILD)
     print("rerendering with conda-smithy", file=sys.stderr, flush=True)
     with tempfile.TemporaryDirectory() as scratch:
@@ -62,9 +68,11 @@ def changes(locks: Mapping[str, Lock], pending: Mapping[str, bytes] | None = Non
         copy_sources(ROOT / "recipe", copy / "recipe")
         shutil.rmtree(copy / "recipe/resolved", ignore_errors=True)
         (copy / "recipe/resolved").mkdir()
+        copy_sources(ROOT / "templates", copy / "templates")
         shutil.copyfile(ROOT / "conda-forge.yml", copy / "conda-forge.yml")
         readme = _MATRIX.sub(lambda _: readme_matrix(rows), (ROOT / "README.md").read_text(encoding="utf-8"))
         ours = {"README.md": readme, "recipe/conda_build_config.yaml": variants.conda_build_config(rows)}
+        ours["templates/backends.jinja"] = _for_the_workflow()
         for name, content in {**{name: text.encode() for name, text in ours.items()}, **files}.items():
             (copy / name).write_bytes(content)
         process.run(["git", "init", "--quiet"], cwd=copy, failure="conda-smithy needs git. Install it.")

@@ -5,12 +5,18 @@ import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
+import yaml
 from filelock import FileLock
 
-from jaxlib_recipe.files import cache_dir, digest
+from jaxlib_recipe.errors import FeedstockError
+from jaxlib_recipe.files import cache_dir, digest, replacing
 from jaxlib_recipe.locks import bazel_spec
+
+from .. import caching
+from . import condarc, network, shared
 
 WORKERS = Path(__file__).parent / "workers"
 
@@ -25,6 +31,7 @@ BUILD = (
     "py-rattler ==0.22.0",
 )
 BOA = ("python 3.11.*", "boa ==0.17.0")
+UPLOADER = ("python 3.12.*", "anaconda-client ==1.14.1")
 LINTERS = ("actionlint ==1.7.12", "shellcheck ==0.11.0")
 
 
@@ -53,22 +60,42 @@ class Tools:
             "CONDA_PKGS_DIRS": str(cache_dir() / "packages"),
             "CONDA_REGISTER_ENVS": "false",
             "JAXLIB_FEEDSTOCK_CACHE": str(cache_dir()),
+            "XDG_CACHE_HOME": str(caching.folder("repodata")),  # conda-smithy's; the home may be read-only
+            shared.RELAY: network.relay(),
+            **({"CONDARC": str(_merged_condarc())} if condarc.merged() else {}),
+            **({"CONDA_OFFLINE": "1"} if os.environ.get(shared.OFFLINE) == "only" else {}),
             **extra,
         }
 
 
+@cache
+def _merged_condarc() -> Path:
+    """Our conda would not look in the user's own installation or active environment."""
+    text = yaml.safe_dump(condarc.merged())
+    path = caching.folder("tools") / f"condarc-{digest(text)}.yaml"
+    with replacing(path) as scratch:
+        scratch.touch(0o600)
+        scratch.write_text(text, encoding="utf-8")
+    return path
+
+
 def ensure(name: str, specs: Sequence[str]) -> Tools:
-    prefix = (cache_dir() / "tools").resolve() / f"{name}-{digest(*specs)}"  # an environment remembers its path
-    ready = prefix / ".ready"
-    prefix.parent.mkdir(parents=True, exist_ok=True)
+    return _ensure(caching.folder("tools").resolve() / f"{name}-{digest(*specs)}", name, tuple(specs))
+
+
+@cache
+def _ensure(prefix: Path, name: str, specs: Sequence[str]) -> Tools:
+    caching.check_writable("tools")
     with FileLock(f"{prefix}.lock"):
-        if not ready.exists():
+        if not shared.is_whole(prefix):
             from . import conda_forge
 
+            if os.environ.get(shared.OFFLINE) == "only":
+                raise FeedstockError(f"The cache lacks the {name} tools. Run this once without --offline.")
             print(f"setting up the {name} tools in {prefix} (once)", file=sys.stderr, flush=True)
             shutil.rmtree(prefix, ignore_errors=True)
             conda_forge.install(specs, prefix)
-            ready.touch()
+            shared.seal(prefix)
     return Tools(prefix)
 
 

@@ -18,10 +18,15 @@ def prepare_cuda() -> None:
 
     # XLA prefers the system's ptxas and libdevice unless JAX hands it a folder. That folder would override
     # the one in XLA_FLAGS, so we name none when the user has.
-    if os.environ.get("CUDA_ROOT", "") in ("", os.environ.pop(_OURS, "")):
+    inherited = os.environ.pop(_OURS, "")
+    if inherited and "XLA_FLAGS" in os.environ:
+        os.environ["XLA_FLAGS"] = os.environ["XLA_FLAGS"].replace(f'--xla_gpu_cuda_data_dir="{inherited}" ', "")
+    if os.environ.get("CUDA_ROOT", "") in ("", inherited):
         os.environ.pop("CUDA_ROOT", None)
         if "--xla_gpu_cuda_data_dir" not in os.environ.get("XLA_FLAGS", ""):
             os.environ["CUDA_ROOT"] = os.environ[_OURS] = str(prefix)
+            if any(Path(__file__).parents[1].glob("jaxlib-0.4.*")):  # its XLA looks for ptxas by the flag alone
+                os.environ["XLA_FLAGS"] = f'--xla_gpu_cuda_data_dir="{prefix}" {os.environ.get("XLA_FLAGS", "")}'
 
     # Our RPATH beats LD_LIBRARY_PATH, but cuDNN finds its parts by RUNPATH, which does not. What is already
     # loaded beats both.

@@ -3,14 +3,18 @@
 import asyncio
 import functools
 import hashlib
+import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
 
 import rattler
 from conda.base.context import context
@@ -24,6 +28,12 @@ from conda_package_streaming.url import stream_conda_info
 from filelock import FileLock
 from rattler.exceptions import GatewayError, SolverError
 from rattler.platform import PlatformLiteral
+
+if TYPE_CHECKING:
+    from jaxlib_feedstock.toolenvs import shared
+else:
+    sys.path.append(str(Path(__file__).parents[1]))
+    import shared
 
 
 @dataclass
@@ -44,8 +54,36 @@ def _cache(name: str) -> Path:
 
 
 @functools.cache
-def _gateway() -> rattler.Gateway:
-    return rattler.Gateway(cache_dir=_cache("environments") / "repodata")
+def _gateway(*urls: str) -> rattler.Gateway:
+    return rattler.Gateway(cache_dir=_cache("environments") / "repodata", client=_client(urls))
+
+
+def _client(channels: Iterable[str]) -> rattler.Client | None:
+    return shared.client(channels, os.environ.get(shared.RELAY, ""))
+
+
+def _remember(record: rattler.RepoDataRecord, name: str) -> None:
+    path = _cache("environments") / "seen" / f"{name}.json"
+    if not record.url.startswith("file:") and not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        scratch = path.with_suffix(f".{os.getpid()}")
+        scratch.write_text(
+            json.dumps([record.subdir, record.file_name, json.loads(record.to_json())]), encoding="utf-8"
+        )
+        scratch.replace(path)
+
+
+@functools.cache
+def _seen() -> tempfile.TemporaryDirectory[str]:
+    """A channel of the packages that earlier builds used. conda-forge's own index may name newer ones by now."""
+    folder, listed = tempfile.TemporaryDirectory(), defaultdict[str, dict[str, dict[str, object]]](dict, noarch={})
+    for path in _cache("environments").glob("seen/*.json"):
+        subdir, file, said = json.loads(path.read_bytes())
+        listed[subdir].setdefault("packages.conda" if file.endswith(".conda") else "packages", {})[file] = said
+    for subdir, repodata in listed.items():
+        Path(folder.name, subdir).mkdir()
+        Path(folder.name, subdir, "repodata.json").write_text(json.dumps(repodata), encoding="utf-8")
+    return folder
 
 
 def _virtual_packages(subdir: str) -> list[rattler.GenericVirtualPackage]:
@@ -72,18 +110,31 @@ def _solve(specs: frozenset[str], subdir: PlatformLiteral, channels: tuple[str, 
     urls = [Channel(name).urls(True, ("noarch",))[0].removesuffix("/noarch") for name in channels]
     wanted = [rattler.MatchSpec(spec) for spec in sorted(specs)]
     virtual = _virtual_packages(subdir)
-    try:
-        records = asyncio.run(
-            rattler.solve(urls, wanted, gateway=_gateway(), platforms=[subdir, "noarch"], virtual_packages=virtual)
-        )
-    except (SolverError, GatewayError) as error:
-        sys.exit(f"error: Cannot solve {', '.join(sorted(specs))} for {subdir}. Check your conda settings.\n{error}")
-    return [_for_conda(record) for record in records]
+    offline, attempts = os.environ.get(shared.OFFLINE), [urls]
+    if offline:
+        cached = [*(url for url in urls if url.startswith("file:")), Path(_seen().name).as_uri()]
+        attempts = [cached] if offline == "only" else [cached, urls]
+    for sources in attempts:
+        gateway = _gateway(*(url for url in sources if not url.startswith("file:")))
+        try:
+            work = rattler.solve(
+                sources, wanted, gateway=gateway, platforms=[subdir, "noarch"], virtual_packages=virtual
+            )
+            return [_for_conda(record) for record in asyncio.run(work)]
+        except (SolverError, GatewayError) as error:
+            reason = error
+    _stop(f"Cannot solve {', '.join(sorted(specs))} for {subdir}", reason)
+
+
+def _stop(what: str, reason: object) -> NoReturn:
+    advice = "Run this once without --offline" if os.environ.get(shared.OFFLINE) else "Check your conda settings"
+    sys.exit(f"error: {what}. {advice}.\n{re.sub(r'(?<=://)[^/ ]*@|(?<=/t/)[^/ ]+', '****', str(reason))}")
 
 
 def _for_conda(record: rattler.RepoDataRecord) -> PackageRecord:
     sha256 = (record.sha256 or record.md5 or b"").hex()
     _solved[sha256] = record
+    _remember(record, sha256)
     return PackageRecord(
         name=record.name.normalized,
         version=str(record.version),
@@ -101,7 +152,13 @@ def _for_conda(record: rattler.RepoDataRecord) -> PackageRecord:
 def install(prefix: str | Path, records: Sequence[PackageRecord], **_: object) -> None:
     rm_rf(str(prefix))
     theirs = [_solved[record.sha256] for record in records]
-    asyncio.run(rattler.install(theirs, Path(prefix), cache_dir=_cache("environments") / "pkgs", show_progress=False))
+    packages, client = _cache("environments") / "pkgs", _client(record.url.rsplit("/", 2)[0] for record in theirs)
+    try:
+        with FileLock(f"{packages}.lock"):
+            shared.drop_damaged(shared.folder_of(record, packages) for record in theirs)
+            asyncio.run(rattler.install(theirs, Path(prefix), cache_dir=packages, client=client, show_progress=False))
+    except Exception as error:  # this rattler does not export the class
+        _stop("Cannot install an environment", error)
 
 
 def link_shared(prefix: str, records: Sequence[PackageRecord]) -> None:
@@ -110,19 +167,19 @@ def link_shared(prefix: str, records: Sequence[PackageRecord]) -> None:
     if not records:
         return
     name = hashlib.sha256("".join(sorted(record.sha256 for record in records)).encode()).hexdigest()[:12]
-    shared = _cache("environments") / name
-    with FileLock(f"{shared}.lock"):
-        if not (shared / ".ready").exists():
+    common = _cache("environments") / name
+    with FileLock(f"{common}.lock"):
+        if not shared.is_whole(common):
             print(f"::progress::installing {len(records)} packages to build with (once)")
-            install(shared, records)
-            for python in shared.glob("bin/python"):
-                subprocess.run([python, "-m", "compileall", "-qq", *shared.glob("lib/python3.??/site-packages")])
-            (shared / ".ready").touch()
+            install(common, records)
+            for python in common.glob("bin/python"):
+                subprocess.run([python, "-m", "compileall", "-qq", *common.glob("lib/python3.??/site-packages")])
+            shared.seal(common)
     Path(prefix).parent.mkdir(parents=True, exist_ok=True)
     if os.name == "nt":  # symlinks need a privilege there
         install(prefix, records)
     else:
-        Path(prefix).symlink_to(shared)
+        Path(prefix).symlink_to(common)
 
 
 def for_building(prefix: str, records: Sequence[PackageRecord], *, env: str, **_: object) -> None:
@@ -145,16 +202,17 @@ def fetch_run_exports(
     found = {}
     for record in package_subset:
         folder = _cache("environments") / "run_exports" / record.sha256
-        if not folder.exists():
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            scratch = Path(tempfile.mkdtemp(dir=folder.parent))
-            (scratch / "info").mkdir()
-            for tar, member in stream_conda_info(record.url, get_session(record.url)):
-                if member.name.startswith("info/run_exports"):
-                    tar.extract(member, scratch, filter="data")
-            try:
-                scratch.rename(folder)
-            except OSError:  # another row was quicker
-                shutil.rmtree(scratch)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"):
+            if not shared.is_whole(folder):
+                shutil.rmtree(folder, ignore_errors=True)
+                (folder / "info").mkdir(parents=True)
+                try:
+                    for tar, member in stream_conda_info(record.url, get_session(record.url)):
+                        if member.name.startswith("info/run_exports"):
+                            tar.extract(member, folder, filter="data")
+                except (OSError, RuntimeError) as error:
+                    _stop(f"Cannot read the run_exports of {record.fn}", error)
+                shared.seal(folder)
         found[record] = (str(folder), f"{record.name}-{record.version}-{record.build}")
     return found
