@@ -39,6 +39,15 @@ def feedstock(*words, root=ROOT, status=0, **variables):
     return done
 
 
+def unprivileged(*command):
+    """Root ignores permissions, unless it gives up its capabilities."""
+    return ["setpriv", "--bounding-set=-all", *command] if os.geteuid() == 0 else command
+
+
+def without_network(*command):
+    return ["unshare", "--map-root-user", "--net", *command]
+
+
 def copy_of_feedstock(target):
     for name in ("recipe", "scripts", "templates", ".ci_support"):
         shutil.copytree(ROOT / name, target / name, ignore=shutil.ignore_patterns("__pycache__"))
@@ -134,10 +143,12 @@ class QuietHandler(http.server.SimpleHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def serving(folder, handler=QuietHandler):
+def serving(folder, handler=QuietHandler, tls=None):
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(handler, directory=folder)) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}"
+            yield f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()

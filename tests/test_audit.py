@@ -251,3 +251,8 @@ def test_it_reads_conda_forges_jaxlib(tmp_path):
     (report,) = json.loads(feedstock("audit", "--json", package, status=1).stdout)["packages"]
     assert report["error"] is None
     assert any("shared abseil" in finding["message"] for finding in report["findings"])
+
+
+def test_a_package_that_a_browser_saved_under_another_name(root, tmp_path):
+    saved = packed(unpacked(root), tmp_path).rename(tmp_path / "jaxlib-core-1.0-py312_0 (1).conda")
+    assert json.loads(feedstock("audit", "--json", saved).stdout)["ok"]

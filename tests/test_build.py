@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -87,6 +88,11 @@ def test_an_interrupted_build_carries_on_and_gives_the_same_files(checkout, clea
 
     assert "building" not in feedstock(*CPU, root=checkout, **cache).stdout
 
+    (staged,) = clean_cache.glob("stages/*/channel/noarch/jax-*.conda")
+    os.truncate(staged, staged.stat().st_size // 2)
+    assert "was damaged in the cache" in feedstock(*CPU, root=checkout, **cache).stdout
+    assert contents(output).items() <= contents(channel).items()
+
     before = support.snapshot(output)
     support.edit(
         checkout / f"recipe/releases/{RELEASE}.yaml",
@@ -97,6 +103,19 @@ def test_an_interrupted_build_carries_on_and_gives_the_same_files(checkout, clea
     support.edit(checkout / "recipe/build.sh", "set -euo pipefail", "echo 'error: broken on purpose'; exit 1")
     assert "broken on purpose" in feedstock(*CPU, root=checkout, status=1, **cache).stderr
     assert support.snapshot(output) == before
+
+
+def test_a_channel_inside_the_recipe_folder_is_not_packed(checkout, channel):
+    for _ in range(2):
+        done = support.run(*support.feedstock_command(*CPU, root=checkout), cwd=checkout / "recipe")
+        assert "building" not in done.stdout  # it is the recipe that `channel` was built from
+    (checkout / "recipe/notes.tar").write_bytes(bytes(3 << 20))
+    assert "notes.tar out of it" in feedstock(*CPU, root=checkout, status=1).stderr
+
+
+def test_release_is_repeatable():
+    said = feedstock("build", "cpu", "--release", RELEASE, "--release", "0.10.2", "--dry-run").stdout
+    assert re.findall(r"would build linux-64 cpu wheel (\S+)", said) == [RELEASE, "0.10.2"]
 
 
 @pytest.mark.parametrize(

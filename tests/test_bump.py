@@ -182,14 +182,28 @@ def test_a_new_cudnn_level_gets_its_source_row(checkout):
     assert "linux-64 cuda13 cudnn9.17 source: new" in support.feedstock("bump", "--check", root=checkout, status=1).said
 
 
-@pytest.mark.parametrize(("version", "message"), [("0.7.1", "from 0.7.2 on"), ("latest", "not a version")])
+@pytest.mark.parametrize(("version", "message"), [("0.4.37", "from 0.4.38 on"), ("latest", "not a version")])
 def test_versions_that_cannot_be_locked(bump, version, message):
     assert message in bump(version, status=2)
 
 
+@pytest.mark.parametrize("page", [None, "<html><form>Sign in</form></html>"])
+def test_an_index_with_no_jax_is_an_error_and_not_nothing_newer(bump, page):
+    if page:
+        (bump.index.folder / "simple/jax").mkdir(parents=True)
+        (bump.index.folder / "simple/jax/index.html").write_text(page)
+    said = bump("--check", status=1)
+    assert "nothing newer" not in said
+    assert "pip" in said
+
+
 @pytest.mark.sweep
 @pytest.mark.parametrize(
-    ("version", "backends"), [("0.7.2", "cpu"), ("0.8.3", "cpu"), ("0.11.2", "cpu,cuda12"), ("0.12.0.1", "cpu")]
+    ("version", "backends"),
+    [
+        *((version, "cpu,cuda12") for version in ("0.4.38", "0.5.3", "0.6.2", "0.11.2")),
+        *((version, "cpu") for version in ("0.7.2", "0.8.3", "0.12.0.1")),
+    ],
 )
 def test_real_releases_build_with_no_hand_edit(checkout, clean_cache, version, backends):
     support.feedstock("bump", version, root=checkout)

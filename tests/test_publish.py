@@ -11,7 +11,7 @@ import pytest
 import support
 from current import PYTHON, RELEASE
 from support import feedstock
-from tiny_packages import packed, unpacked
+from tiny_packages import packed, release, unpacked
 
 
 @pytest.fixture
@@ -82,6 +82,65 @@ def test_a_killed_publisher_loses_nothing(batch, tmp_path, moment):
     feedstock("publish", channel, "--from", source)
     assert len(listed(channel)) == 7
     assert not any(channel.glob(moment))
+
+
+def test_raising_the_build_number_mends_a_clash_though_the_old_file_stays(tmp_path):
+    channel = tmp_path / "served"
+    feedstock("publish", channel, "--from", release(tmp_path / "built", "1.0", ["cpu"]))
+    before = listed(channel)
+    for number in (1000, 1001):
+        build = f"cpu_py312_wheel_h0000000_{number}"
+        packed(unpacked(tmp_path / build, name="jaxlib", build=build, files={"data": "changed"}), tmp_path / "built")
+        done = feedstock("publish", channel, "--from", tmp_path / "built", status=int(number == 1000))
+        assert ("Raise `build`" in done.stderr) == (number == 1000)
+    assert listed(channel) - before == {f"jaxlib-1.0-{build}.conda"}
+
+
+def test_a_strict_umask_leaves_the_channel_readable_to_the_web_server(batch, tmp_path):
+    channel = tmp_path / "www/served"
+    for name in "ab":
+        support.run(*support.feedstock_command("publish", channel, "--from", batch(name)), umask=0o077)
+    for path in (channel.parent, channel, *channel.glob("[!.]*"), *channel.glob("[!.]*/[!.]*")):
+        assert path.stat().st_mode & 0o007 == (0o005 if path.is_dir() else 0o004), path
+
+
+def test_a_second_member_of_the_group_can_publish(batch, tmp_path):
+    (channel := tmp_path / "served").mkdir()
+    channel.chmod(0o2775)
+    support.run(*support.feedstock_command("publish", channel, "--from", batch("a")), umask=0o022)
+    for path in (channel, *channel.rglob("*")):
+        if os.geteuid() == 0:
+            os.chown(path, 4321, -1)
+        elif path.is_file():  # as near as one user gets to another's files
+            path.chmod(0o444)
+    support.run(*support.unprivileged(*support.feedstock_command("publish", channel, "--from", batch("b"))))
+    assert listed(channel) == {"a-1.0-0.conda", "b-1.0-0.conda"}
+
+    (channel / "linux-64").chmod(0o555)
+    done = support.run(
+        *support.unprivileged(*support.feedstock_command("publish", channel, "--from", batch("c"))), status=1
+    )
+    assert "chmod -R g+w" in done.stderr
+    assert len(listed(channel)) == 2
+
+
+def test_the_owners_page_stays_and_a_stray_package_is_not_counted(batch, tmp_path):
+    (channel := tmp_path / "served").mkdir()
+    (channel / "index.html").write_text("Our group's JAX")
+    source = batch("a")
+    (batch("stray") / "linux-64").rename(source / "downloads")
+    done = feedstock("publish", channel, "--from", source)
+    assert "1 packages added, 0 already there" in done.stdout
+    assert "downloads/stray-1.0-0.conda is left out" in done.stderr
+    assert (listed(channel), (channel / "index.html").read_text()) == ({"a-1.0-0.conda"}, "Our group's JAX")
+
+
+def test_a_deleted_file_leaves_the_index(batch, tmp_path):
+    channel = tmp_path / "served"
+    feedstock("publish", channel, "--from", batch("a", 2))
+    (channel / "linux-64/a-1.0-1.conda").unlink()
+    assert "a-1.0-1.conda is missing" in feedstock("publish", channel, "--from", channel).stderr
+    assert listed(channel) == {"a-1.0-0.conda"}
 
 
 @pytest.mark.sweep

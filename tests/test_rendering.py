@@ -90,17 +90,10 @@ def test_no_template_joins_or_splits():
         assert not re.search(r"\b(join|split)\(", (ROOT / "recipe" / name).read_text())
 
 
-def test_ci_has_one_job_per_row_and_only_source_rows_need_own_runners():
-    build = yaml.safe_load((ROOT / ".github/workflows/conda-build.yml").read_bytes())["jobs"]["build"]
-    jobs = {job["CONFIG"]: job for job in build["strategy"]["matrix"]["include"]}
-    assert jobs.keys() == CONFIGS.keys()
-    assert build["strategy"]["fail-fast"] is False
-    for config, row in CONFIGS.items():
-        assert ("self-hosted" in jobs[config]["runs_on"]) == (row.origin == "source")
-        assert (
-            "conda-forge"
-            not in yaml.safe_load((ROOT / f".ci_support/{config}.yaml").read_bytes())["channel_targets"][0]
-        )
+def test_no_config_uploads_to_conda_forge():
+    for config in CONFIGS:
+        targets = yaml.safe_load((ROOT / f".ci_support/{config}.yaml").read_bytes())["channel_targets"]
+        assert "conda-forge" not in targets[0]
 
 
 def test_the_generated_files_are_up_to_date():

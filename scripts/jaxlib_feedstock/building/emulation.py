@@ -59,7 +59,7 @@ class Qemu(Emulator):
 
     def adapt(self, prefix: Path) -> None:
         """Child processes need the emulator too, and telling the kernel of it needs root."""
-        for path in sorted((prefix / "bin").iterdir()):
+        for path in sorted(prefix.glob("bin/*")):
             if path.is_file() and binaries.read(path, only="elf"):
                 real = path.rename(path.with_name(f".{path.name}"))
                 words = shlex.join([self.program, "-L", str(self.root), "-0", str(path), str(real)])

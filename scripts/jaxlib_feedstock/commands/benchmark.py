@@ -6,7 +6,7 @@ from argparse import Namespace
 from jaxlib_recipe.errors import UsageError
 
 from .. import caching
-from ..benchmark import building, installing
+from ..benchmark import building, installing, upkeep
 from ..rendering import generated
 from ..selection import this_platform
 
@@ -17,6 +17,7 @@ PARTS = {
     "all": building.everything,
     "sizes": installing.sizes,
     "speed": installing.speed,
+    "channel": upkeep.scaling,
 }
 
 
