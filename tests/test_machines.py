@@ -84,6 +84,7 @@ def test_an_interrupt_does_not_wait_for_the_first_set_up(tmp_path):
     with started(*CPU, "--output", tmp_path / "out", cache=cache) as build:
         next(line for line in build.stdout if "setting up the conda-build tools" in line)
         build.terminate()  # handled as Ctrl-C is, which a background job would ignore
+        build.communicate()
     assert build.returncode == 130
     assert not list(cache.glob("tools/*/bin/conda-build"))
 
