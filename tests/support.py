@@ -13,6 +13,7 @@ import threading
 import yaml
 
 from jaxlib_feedstock import ROOT
+from jaxlib_feedstock.channels.archives import read_info
 from jaxlib_feedstock.toolenvs import tools
 from jaxlib_recipe.files import sha256
 
@@ -112,6 +113,10 @@ def install(prefix, channel, *specs):
 def installed(prefix):
     records = (json.loads(path.read_bytes()) for path in prefix.glob("conda-meta/*.json"))
     return {record["name"]: record for record in records}
+
+
+def recipes_test(package):
+    return yaml.safe_load(read_info(package, "recipe/meta.yaml")["recipe/meta.yaml"])["test"]
 
 
 def in_environment(prefix, program, *words, status=0, **variables):

@@ -8,6 +8,7 @@ from fnmatch import fnmatch
 
 import pytest
 
+import manual
 import mock_channel
 import solvers
 import support
@@ -95,23 +96,6 @@ def test_pixi_keeps_our_jax_when_a_library_comes_from_pypi(channel, tmp_path, pa
     assert bool(from_pypi & {"jax", "jaxlib"}) != patched
 
 
-def manual_commands(page, marker):
-    """The lines of the code block that holds `marker`."""
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.S)
-    return next(block for block in blocks if marker in block).splitlines()
-
-
-def in_shell(prefix, lines, home, **variables):
-    """With the environment active, and conda and mamba at hand."""
-    conda = support.conda_tools()
-    env = solvers.environment(home) | {"CONDA_ALWAYS_YES": "true", "MAMBA_ALWAYS_YES": "true", **variables}
-    env["PATH"] += f":{conda.prefix}/bin"
-    for name in ("CONDA_CHANNELS", "CONDA_OVERRIDE_CUDA"):
-        del env[name]
-    script = [f". {conda.prefix}/etc/profile.d/conda.sh", f"conda activate {prefix}", "set -e", *lines]
-    return support.run("bash", "-c", "\n".join(script), env=env, cwd=home)
-
-
 @pytest.mark.sweep
 @pytest.mark.skipif(os.path.exists("/dev/nvidiactl"), reason="a login node has no driver")  # noqa: PTH110
 @pytest.mark.parametrize("tool", ["conda", "mamba"])
@@ -123,13 +107,14 @@ def test_on_a_login_node_the_manuals_set_up_updates_and_stays_on_cuda(channel, t
     (prefix / ".condarc").write_text(f"channels: [{channel.as_uri()}, conda-forge]\n")
 
     def updated():
-        said = in_shell(prefix, [f"{tool} update --all --dry-run --json"], tmp_path).stdout
+        said = manual.in_shell(prefix, [f"{tool} update --all --dry-run --json"], tmp_path).stdout
         links = json.loads(said).get("actions", {}).get("LINK", ())
         return {one["name"]: (one["version"], one.get("build_string") or one["build"]) for one in links}
 
     if tool == "conda":
         assert backend_of(updated()) == "cpu"
-    in_shell(prefix, manual_commands("docs/packages.md", "env config vars set")[:1], tmp_path)
+    lines = manual.commands("docs/clusters.md", "env config vars set")
+    manual.in_shell(prefix, [line for line in lines if "vars set" in line], tmp_path)
     assert (backend_of(after := updated()), after["jaxlib"][0]) == ("cuda12", RELEASE)
 
 
@@ -140,9 +125,9 @@ def test_the_readmes_lines_replace_conda_forges_jax_and_keep_the_channel(channel
     support.conda("create", "-y", "-p", prefix, "-c", "conda-forge", f"python={PYTHON}", "jax")
     (tmp_path / "build_artifacts").symlink_to(channel)
     lines = [
-        re.sub("^conda install", f"{tool} install", line) for line in manual_commands("README.md", "conda install")
+        re.sub("^conda install", f"{tool} install", line) for line in manual.commands("README.md", "conda install")
     ]
-    in_shell(prefix, [*lines, f"{tool} install jaxlib-dev"], tmp_path)
+    manual.in_shell(prefix, [*lines, f"{tool} install jaxlib-dev"], tmp_path)
     assert {support.installed(prefix)[name]["version"] for name in ("jax", "jaxlib", "jaxlib-dev")} == {RELEASE}
     support.in_environment(prefix, "jaxlib-doctor", "--no-device")
     assert "pypi" not in support.conda("list", "-p", prefix).stdout
