@@ -194,7 +194,7 @@ def test_an_index_with_no_jax_is_an_error_and_not_nothing_newer(bump, page):
         (bump.index.folder / "simple/jax/index.html").write_text(page)
     said = bump("--check", status=1)
     assert "nothing newer" not in said
-    assert "pip" in said
+    assert "lists no jax" in said
 
 
 @pytest.mark.sweep

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import manual
 import support
 import tiny_packages
 from support import feedstock
@@ -16,19 +17,17 @@ def source(tmp_path_factory):
     return folder / "channel"
 
 
-def test_a_bundle_has_the_named_drivers_build_and_installs_alone(source, tmp_path):
+def test_a_bundle_has_the_named_drivers_build_and_its_printed_command_solves(source, tmp_path):
     words = ("bundle", "jax", "--from", source, "--output", bundle := tmp_path / "bundle", "--cuda", "CUDA 12.4")
-    feedstock(*words)
+    printed = feedstock(*words).stdout.splitlines()[-1]
     whole = support.snapshot(bundle / "linux-64")
     next(bundle.glob("linux-64/python-*")).write_text("cut short")
     feedstock(*words)
     assert {name: sha for name, sha in support.snapshot(bundle / "linux-64").items() if ".conda" in name} == {
         name: sha for name, sha in whole.items() if ".conda" in name
     }
-    create = ("create", "--dry-run", "--json", "--offline", "-p", tmp_path / "env", "--override-channels")
-    empty = {"CONDA_OVERRIDE_CUDA": "12.4", "CONDA_PKGS_DIRS": str(tmp_path / "empty")}
-    links = json.loads(support.conda(*create, "-c", bundle.as_uri(), "jax", **empty).stdout)["actions"]["LINK"]
-    assert {"jax-cuda12-plugin", "python", "pip"} <= {one["name"] for one in links}
+    plan = manual.in_shell(None, [f"{printed} --dry-run --json"], tmp_path, CONDA_PKGS_DIRS=tmp_path / "empty").stdout
+    assert {"jax-cuda12-plugin", "python", "pip"} <= {one["name"] for one in json.loads(plan)["actions"]["LINK"]}
 
 
 def test_a_package_that_differs_from_its_index_stops_the_bundle(tmp_path):

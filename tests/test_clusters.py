@@ -106,7 +106,7 @@ def test_a_cuda12_bundle_installs_with_no_network_and_passes_the_recipes_test(ch
     (package,) = channel.glob(f"linux-64/jaxlib-{RELEASE}-cuda12*")
     archives.extract(package, inside, "info")
     needs = " ".join(f"'{one}'" for one in support.recipes_test(package)["requires"])
-    support.run("bash", "-ec", f"{bundling.strip()} {needs}", cwd=outside)
+    support.run("bash", "-ec", bundling.replace(" --cuda", f" {needs} --cuda"), cwd=outside)
     shutil.move(outside / "jax-bundle", inside)
 
     lines = [f"{installing.strip()} {needs}", 'conda activate "$JAX_ENV"', 'export PREFIX="$JAX_ENV"', "cd info/test"]

@@ -13,7 +13,7 @@ from jaxlib_feedstock.bumping.wheel_metadata import requirement
 from jaxlib_feedstock.channels.archives import read_info
 from jaxlib_recipe import RECIPE, fetch, pythons
 from jaxlib_recipe.backends import catalog
-from jaxlib_recipe.files import sha256, source_files
+from jaxlib_recipe.files import source_files
 from mock_index import MockIndex
 
 ENTRY = {"vendor": "toy", "label": "toy", "selector": "jaxlib-toy", "selects": "toy_*", "priority": 500}
@@ -29,9 +29,10 @@ def test_a_toy_vendor_is_locked_built_and_tested(checkout, tmp_path):
     (cache / "wheels").mkdir()
     for wheel in wheels.values():
         (cache / "wheels" / fetch.fetch(wheel).parent.name).symlink_to(fetch.cache_path(wheel).parent)
-    jax = shutil.copyfile(fetch.cache_path(wheels["jax"]), index.folder / wheels["jax"].file)
-    index.link("jax", jax.name, sha256(jax))
-    asked = next(iter(requirement(jax, "libtpu", "tpu"))).version.removesuffix(".*")
+    for name, wheel in wheels.items():
+        (index.folder / wheel.file).symlink_to(fetch.cache_path(wheel))
+        index.link(name, wheel.file, wheel.sha256)
+    asked = next(iter(requirement(fetch.cache_path(wheels["jax"]), "libtpu", "tpu"))).version.removesuffix(".*")
     driver = support.shared_library(tmp_path / "libtoydriver.so.1")
     library = support.shared_library(tmp_path / "toy.so", "-Wl,--no-as-needed", driver, "-nostdlib")
     files = {"libtoy/__init__.py": "GREETING = 'hello'", "libtoy/toy.so": library.read_bytes()}

@@ -47,6 +47,7 @@ def _program(names: Sequence[str], packages: str) -> str:
 
 class Qemu(Emulator):
     name, platform = "QEMU", "linux-aarch64"
+    cpu = "cortex-a72"  # on the default one, OpenBLAS picks vector kernels that crash QEMU 7.2
 
     def __init__(self) -> None:
         self.program = _program(["qemu-aarch64-static", "qemu-aarch64"], "qemu-user-static")
@@ -62,7 +63,7 @@ class Qemu(Emulator):
         for path in sorted(prefix.glob("bin/*")):
             if path.is_file() and binaries.read(path, only="elf"):
                 real = path.rename(path.with_name(f".{path.name}"))
-                words = shlex.join([self.program, "-L", str(self.root), "-0", str(path), str(real)])
+                words = shlex.join([self.program, "-cpu", self.cpu, "-L", str(self.root), "-0", str(path), str(real)])
                 path.write_text(f'#!/bin/sh\nexec {words} "$@"\n', encoding="utf-8")
                 path.chmod(0o755)
 

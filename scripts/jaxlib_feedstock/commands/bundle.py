@@ -47,7 +47,8 @@ def run(args: Namespace) -> None:
         if machine.driver and str(record.build).startswith("cpu"):
             print(f"warning: that is the CPU build, though --cuda {machine.driver} was given.", file=sys.stderr)
     override = [f"CONDA_OVERRIDE_CUDA={machine.driver}"] if machine.driver else []
-    command = ["conda", "create", "-n", "jax", "--offline", "--override-channels", "-c", args.output.as_uri()]
+    # With --offline and an empty cache, conda does not read even a local index.
+    command = ["conda", "create", "-n", "jax", "--override-channels", "-c", args.output.as_uri()]
     print(f"\nCopy the folder to the machine, and install with:\n  {shlex.join([*override, *command, *args.specs])}")
 
 
