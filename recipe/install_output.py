@@ -8,7 +8,7 @@ from pathlib import Path
 if __name__ == "__main__":
     # On Windows, conda-build does not look in the build environment's root, and takes the Python on PATH.
     python = Path(os.environ["BUILD_PREFIX"], "python.exe")
-    if os.name == "nt" and not python.samefile(sys.executable):
+    if os.name == "nt" and python.resolve() != Path(sys.executable).resolve():  # both may be links to one file
         sys.exit(subprocess.call([python, __file__]))
 
     sys.dont_write_bytecode = True

@@ -17,7 +17,8 @@ from jaxlib_recipe import fetch
 from jaxlib_recipe.files import cache_dir, files_under
 from support import feedstock
 
-NEEDS = [*(f"{name} {spec}" for name, spec in LOCK.projects["jax"].requires.items()), "py-rattler >=0.22", "pyyaml"]
+NEEDS = [f"{name} {spec}" for name, spec in LOCK.projects["jax"].requires.items()]
+NEEDS += ["pefile", "py-rattler >=0.22", "pyelftools", "pyyaml"]
 
 
 def emulated(tmp_path, platform, python, **options):

@@ -123,7 +123,7 @@ def load(path: Path) -> Lock:
     if lock.version != path.stem:
         raise FeedstockError(f"{path} locks {lock.version}. Name it {lock.version}.yaml, or move it out of the folder.")
     for name, toolkit in lock.toolkits.items():
-        oldest = [("cuda", toolkit.oldest.cuda), *toolkit.oldest.pins.items()] if toolkit.oldest else []
+        oldest = [("the oldest CUDA", toolkit.oldest.cuda), *toolkit.oldest.pins.items()] if toolkit.oldest else []
         for key, version in (*toolkit.pins.items(), *toolkit.cudnn.items(), *oldest):
             if not re.fullmatch(r"\d+(\.\d+)*", version):
                 raise (place / "toolkits" / name).error(f"gives {key} the version '{version}'")
