@@ -12,7 +12,7 @@ import support
 import workflows
 from current import PYTHON, RELEASE
 from jaxlib_feedstock import ROOT
-from jaxlib_feedstock.toolenvs import conda_forge, tools
+from jaxlib_feedstock.toolenvs import conda_forge
 from jaxlib_recipe.files import cache_dir
 
 PASSWORD = "hunter2-of-the-cache"
@@ -26,8 +26,8 @@ class Replay:
         self.folder, self.log = folder, ""
         self.run = workflows.Run(workflows.load("conda-build.yml"), {"secrets.BINSTAR_TOKEN": mock_service.TOKEN})
         # A mirror's conda-forge-ci-setup may be too old for its newest conda.
-        pinned = [spec for spec in tools.BUILD if spec.split()[0] in ("conda", "conda-build")]
-        conda_forge.install(["python 3.12.*", "pip", *pinned, "conda-forge-ci-setup 4.*"], folder / "image")
+        image = ["python 3.12.*", "pip", "conda <25.9", "conda-build", "conda-forge-ci-setup 4.*"]
+        conda_forge.install(image, folder / "image")
         (folder / "docker").write_text(f"#!{sys.executable}\n{(ROOT / 'tests/mock_docker.py').read_text()}")
         (folder / "docker").chmod(0o755)
         self.variables = os.environ | service.variables() | {"BINSTAR_TOKEN": "", "IMAGE": str(folder / "image")}

@@ -47,7 +47,8 @@ def _program(names: Sequence[str], packages: str) -> str:
 
 class Qemu(Emulator):
     name, platform = "QEMU", "linux-aarch64"
-    cpu = "cortex-a72"  # on the default one, OpenBLAS picks vector kernels that crash QEMU 7.2
+    cpu = "cortex-a72"  # on the default one, OpenBLAS picks vector kernels that overflow under QEMU 7.2
+    cpuinfo = "Features\t: fp asimd\nCPU implementer\t: 0x41\nCPU architecture: 8\nCPU part\t: 0xd08\n"
 
     def __init__(self) -> None:
         self.program = _program(["qemu-aarch64-static", "qemu-aarch64"], "qemu-user-static")
@@ -60,12 +61,22 @@ class Qemu(Emulator):
 
     def adapt(self, prefix: Path) -> None:
         """Child processes need the emulator too, and telling the kernel of it needs root."""
+        root = self._root_with_cpuinfo(prefix / ".qemu")
         for path in sorted(prefix.glob("bin/*")):
             if path.is_file() and binaries.read(path, only="elf"):
                 real = path.rename(path.with_name(f".{path.name}"))
-                words = shlex.join([self.program, "-cpu", self.cpu, "-L", str(self.root), "-0", str(path), str(real)])
+                words = shlex.join([self.program, "-cpu", self.cpu, "-L", str(root), "-0", str(path), str(real)])
                 path.write_text(f'#!/bin/sh\nexec {words} "$@"\n', encoding="utf-8")
                 path.chmod(0o755)
+
+    def _root_with_cpuinfo(self, root: Path) -> Path:
+        """QEMU looks for each file here first. XLA's kernels crash on an x86 machine's list of processors."""
+        (root / "proc").mkdir(parents=True)
+        for folder in (path for path in self.root.iterdir() if path.name != "proc"):
+            (root / folder.name).symlink_to(folder.absolute())
+        listed = (f"processor\t: {number}\n{self.cpuinfo}\n" for number in range(os.cpu_count() or 1))
+        (root / "proc/cpuinfo").write_text("".join(listed), encoding="utf-8")
+        return root
 
     @contextmanager
     def running(self, scratch: Path, prefix: Path) -> Iterator[dict[str, str]]:
