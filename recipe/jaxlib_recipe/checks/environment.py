@@ -20,7 +20,7 @@ def packages(backend: Backend) -> None:
     for_building = [name for name in records if re.fullmatch(r"(lib|cuda-).*-dev(_.*)?", name)]
     expect(not for_building, f"installed at run time: {for_building}")
     if not CAN_AUDIT:
-        print("  the audit is NOT RUN here: py-rattler has no free-threaded build")
+        print("  the audit is NOT RUN here: py-rattler loads neither in a free-threaded Python nor under Wine")
         return
     from ..audit import audit
 
