@@ -13,6 +13,14 @@ settings.register_profile("quick", derandomize=True, max_examples=60, deadline=N
 settings.load_profile("quick")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """With -n, a file stays in one process, and so do all the files that wait for `build all`."""
+    waiting = {item.path for item in items if "built" in item.fixturenames}
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("built" if item.path in waiting else item.path.stem))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def no_upstream_archive():
     with pytest.MonkeyPatch.context() as patch:

@@ -27,7 +27,7 @@ def run(args: Namespace) -> int:
                 "-ignore=label .* is unknown",
             ],
         ]
-    commands.append([sys.executable, "-m", "pytest", *args.pytest_args])
+    commands.append([sys.executable, "-m", "pytest", *(args.pytest_args or ["-n2"])])
     environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
     for command in commands:
         print("+", *command, flush=True)
