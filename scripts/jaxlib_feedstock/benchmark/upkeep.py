@@ -40,7 +40,8 @@ def _release(folder: Path, version: str) -> Iterator[Path]:
 
 
 def _seconds(scratch: Path, size: int) -> dict[str, float]:
-    channel, new = scratch / f"of-{size}", scratch / "new"
+    channel, new = scratch / "channel", scratch / "new"
+    scratch.mkdir()
     with editing.opened(channel) as editor:
         made = (path for number in range(size // 10) for path in _release(scratch / "old", f"1.{number}"))
         editor.add({f"linux-64/{path.name}": path for path in made})
@@ -58,6 +59,6 @@ def _seconds(scratch: Path, size: int) -> dict[str, float]:
 
 
 def scaling(scratch: Path) -> Iterator[Figure]:
-    small, large = (_seconds(scratch, size) for size in (SMALL, LARGE))
+    small, large = (_seconds(scratch / str(size), size) for size in (SMALL, LARGE))
     for name in small:
         yield Figure(f"`{name}` at {LARGE} packages / at {SMALL}", large[name], small[name], "s", "≤ 10")
