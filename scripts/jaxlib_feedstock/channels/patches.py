@@ -41,7 +41,7 @@ class Patches:
 
 @cache
 def load() -> Patches:
-    return schema.read(Patches, yamlfile.load(FILE), schema.Place(FILE, "See docs/maintaining.md."))
+    return schema.read(Patches, yamlfile.load(FILE), schema.Place(FILE, "See docs/channels.md."))
 
 
 def changes(records: Records) -> dict[str, Changes]:
