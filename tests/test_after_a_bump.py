@@ -60,5 +60,5 @@ def test_the_tests_pass_after_a_bump(tmp_path):
         ).stdout
     assert f"linux-64 cuda12 cudnn9.10 wheel: {RELEASE}" in said
     environment = {**os.environ, "JAXLIB_FEEDSTOCK_CACHE": str(cache)}
-    pytest_command = (sys.executable, "-m", "pytest", "-n2", f"--basetemp={tmp_path}/t")
+    pytest_command = (sys.executable, "-m", "pytest", "-n2", f"--basetemp={tmp_path}/inner")
     print(support.run(*pytest_command, cwd=checkout, env=environment).stdout)

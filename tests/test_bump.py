@@ -176,6 +176,7 @@ def test_the_toolchain_and_the_pythons_come_from_the_archive(bump):
 
 
 def test_a_new_cudnn_level_gets_its_source_row(checkout):
+    support.use_stored_locks(checkout)
     level = {"9.12": {"priority": 0, "source": "9.12.0"}, "9.17": {"priority": 25, "source": "9.17.0"}}
     support.cut_down(checkout, cuda13={"rows": {"wheel": ["linux-64"], "source": ["linux-64"]}, "cudnn": level})
     assert "cuda13 cudnn9.17 source has no row" in support.feedstock("list", root=checkout).stderr
