@@ -1,4 +1,4 @@
-{% set build = 1 %}
+{% set build = 2 %}
 
 {#- A row of the matrix is one (backend, cudnn_level, origin, release). Its values are in resolved/. #}
 {% if release is defined %}
@@ -43,6 +43,7 @@
         - pyyaml
         - llvm-tools       # [linux]
         - patchelf 0.17.*  # [linux]
+        - zstd             # [linux]
 {%- endmacro %}
 
 {#- install_output.py strips, relinks and writes bytecode itself, and leaves signed binaries untouched. #}
@@ -240,7 +241,7 @@ outputs:
         {% if not row.plugin.skip %}
         - {{ pin_subpackage(row.plugin.name, exact=True) }}
         {% endif %}
-        - jaxlib-doctor >=1.1
+        - jaxlib-doctor >=1.2
         {% for spec in row.jaxlib.run %}
         - {{ spec }}
         {% endfor %}
@@ -342,13 +343,13 @@ outputs:
       license_file: LICENSE.txt
 
   - name: jaxlib-doctor
-    version: "1.1"
+    version: "1.2"
     script: install_output.py
     build:
       noarch: python
       string: py_{{ build }}
       entry_points:
-        - jaxlib-doctor = jaxlib_doctor.cli:main
+        - jaxlib-doctor = jaxlib_doctor.__main__:main
       script_env:
         - JAXLIB_PART=doctor
       {{ hashed_on([]) }}

@@ -3,6 +3,7 @@ import shutil
 import pytest
 from hypothesis import settings
 
+import patient
 import support
 from current import PYTHON
 from jaxlib_feedstock import ROOT
@@ -44,9 +45,10 @@ def channel(built):
 def _environment(name, *specs):
     @pytest.fixture(scope="session", name=name)
     def fixture(tmp_path_factory, channel):
-        return support.install(
-            tmp_path_factory.mktemp(name) / "env", channel, f"python {PYTHON}.*", "jax", "pip", *specs
-        )
+        prefix = tmp_path_factory.mktemp(name) / "env"
+        support.install(prefix, channel, f"python {PYTHON}.*", "jax", "pip", *specs)
+        support.in_environment(prefix, "python", "-c", "import jax.experimental.topologies")  # writes its bytecode
+        return prefix
 
     return fixture
 
@@ -55,6 +57,19 @@ cpu_env = _environment("cpu_env", "jaxlib-cpu")
 cuda12_env = _environment("cuda12_env", "jaxlib-cuda12")
 cuda13_env = _environment("cuda13_env", "jaxlib-cuda13")
 rocm_env = _environment("rocm_env", "jaxlib-rocm")
+
+
+@pytest.fixture
+def shell_in(tmp_path):
+    opened = []
+
+    def open_one(prefix, home=tmp_path):
+        opened.append(patient.Shell(prefix, home))
+        return opened[-1]
+
+    yield open_one
+    for shell in opened:
+        shell.close()
 
 
 @pytest.fixture

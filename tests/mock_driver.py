@@ -24,9 +24,9 @@ int cuDeviceGetAttribute(int *value, int which, int device) {
 """
 
 
-def mock_driver(folder, cuda, *capabilities, on_init=""):
+def mock_driver(folder, cuda, *capabilities, on_init="", name="driver"):
     """The environment variables that put it in place."""
     major, minor = map(int, cuda.split("."))
     listed = "".join(f"{capability}," for capability in capabilities)
     flags = (f"-DVERSION={major * 1000 + minor * 10}", f"-DCAPABILITIES={listed}", f"-DON_INIT={on_init}")
-    return {"LD_LIBRARY_PATH": str(shared_library(folder / "driver/libcuda.so.1", *flags, source=SOURCE).parent)}
+    return {"LD_LIBRARY_PATH": str(shared_library(folder / name / "libcuda.so.1", *flags, source=SOURCE).parent)}

@@ -15,6 +15,8 @@ import yaml
 from jaxlib_feedstock import ROOT
 from jaxlib_feedstock.channels.archives import read_info
 from jaxlib_feedstock.toolenvs import tools
+from jaxlib_recipe.backends import catalog
+from jaxlib_recipe.checks.mock_libraries import write_libraries
 from jaxlib_recipe.files import sha256
 
 STORED_LOCKS = ROOT / "tests" / "stored_locks"
@@ -133,6 +135,10 @@ def hidden(*paths):
     finally:
         for path in paths:
             path.with_name(f"hidden-{path.name}").rename(path)
+
+
+def mock_libraries(prefix, backend, folder):
+    write_libraries(prefix, catalog().backends[backend], folder)
 
 
 def shared_library(path, *flags, source="int nothing;"):

@@ -81,8 +81,8 @@ def test_another_cuda_on_the_machine_changes_nothing(cuda12_env, check, other_cu
 
 def test_the_users_own_cuda_root_or_flag_still_wins(cuda12_env, helpers, other_cuda, tmp_path):
     code = (
-        "from jaxlib_recipe.checks import deviceless as d;"
-        "d.kernels(d.elementwise, 'cuda', 'cuda_compute_capability { major: 8 }', 32)"
+        "from jaxlib_recipe.checks import deviceless as d; from jaxlib_doctor.deviceless import elementwise;"
+        "d.kernels(elementwise, 'cuda', 'cuda_compute_capability { major: 8 }', 32)"
     )
     cache = f"--xla_gpu_kernel_cache_file={tmp_path}/kernels"
 

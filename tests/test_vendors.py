@@ -76,6 +76,7 @@ def test_the_doctor_knows_the_backends_that_it_may_suggest():
     for backend in catalog().backends.values():
         if backend.vendor == "cuda" and backend.major in cuda.OLDEST_GPU:
             assert cuda.OLDEST_GPU[backend.major] == int(backend.known_targets[0])
+    assert all(map(rocm.TARGETS.fullmatch, catalog().backends["rocm7"].known_targets))
     assert {f"rocm{major}" for major in rocm.MAJORS} | {
         f"cuda{m}" for m in cuda.OLDEST_GPU
     } <= catalog().backends.keys()

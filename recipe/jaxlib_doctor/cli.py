@@ -1,58 +1,67 @@
-"""The command: gather the facts, run the checks that suit the installed backend, and report."""
+"""The command's options and its output."""
 
 import argparse
+import io
 import json
+import os
 import sys
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 
-from . import general, probes, vendors
+from . import bug_report
+from .diagnosis import diagnose
 from .installation import Installation
-from .machine import lacks_avx
 from .report import Check
 
 
-def diagnose(installation: Installation, *, device: bool, root: Path = Path("/")) -> Iterator[Check]:
-    known = vendors.load(root)
-    vendor = vendors.of(installation.backend, known)
-    avx = general.avx(installation, lacking=lacks_avx(root))
-    can_import = avx.status == "ok"
-    yield avx
-    yield general.pip_over_conda(installation, sys.path)
-    yield general.versions(installation, sys.path)
-
-    with ThreadPoolExecutor() as pool:
-        env = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false", **({} if device else {"JAX_PLATFORMS": "cpu"})}
-        computed = pool.submit(probes.ask, probes.compute, env) if can_import else None
-        yield general.variant(installation, known) if device else Check("variant", "skip", "--no-device")
-        yield general.visibility(installation, vendor, device=device)
-        yield from vendor.checks(installation, device=device, can_import=can_import)
-        if computed:
-            expect_gpu = device and bool(installation.plugin_name)
-            yield general.computation(installation, computed.result(), expect_gpu=expect_gpu)
-        else:
-            yield Check("computation", "skip", "importing jaxlib would crash on this CPU")
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(prog="jaxlib-doctor", description="Tells why JAX is not using your GPU.")
-    parser.add_argument("--json", action="store_true", help="print the report as JSON")
-    parser.add_argument("--no-device", action="store_true", help="leave out the checks that need hardware")
-    args = parser.parse_args()
-    checks = []
+def _checks(installation: Installation | Check, *, device: bool, root: Path) -> Iterator[Check]:
+    if isinstance(installation, Check):
+        yield installation
+        return
     try:
-        for check in diagnose(Installation.read(Path(sys.base_prefix)), device=not args.no_device):
-            checks.append(check)
-            if not args.json:
-                print(check, flush=True)
+        yield from diagnose(installation, device=device, root=root)
     except (OSError, ValueError) as error:
-        checks.append(Check("environment", "fail", f"cannot be read: {error}", "conda doctor"))
-        print(checks[-1], file=sys.stderr)
-    except KeyboardInterrupt:
-        return 130
+        yield _unreadable(error)
+
+
+def _unreadable(error: Exception) -> Check:
+    return Check("environment", "fail", f"cannot be read: {error}", "restore that file, or make the environment anew")
+
+
+def _run(args: argparse.Namespace, root: Path) -> int:
+    found: Installation | Check
+    try:
+        found = Installation.read(Path(sys.base_prefix))
+    except (OSError, ValueError) as error:
+        found = _unreadable(error)
+    checks = []
+    for check in _checks(found, device=not args.no_device, root=root):
+        checks.append(check)
+        if not (args.json or args.report):
+            print(check, flush=True)
     ok = all(check.status != "fail" for check in checks)
     if args.json:
-        print(json.dumps({"ok": ok, "checks": [asdict(check) for check in checks]}, indent=2))
+        print(json.dumps({"ok": ok, "checks": [asdict(check) for check in checks]}, indent=2), flush=True)
+    elif args.report:
+        print(bug_report.text(found if isinstance(found, Installation) else None, checks), flush=True)
     return int(not ok)
+
+
+def main(root: Path = Path("/")) -> int:
+    """`root` holds the machine's /proc, /sys and /dev."""
+    parser = argparse.ArgumentParser(prog="jaxlib-doctor", description="Tells why JAX is not using your GPU.")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print the checks as JSON")
+    form.add_argument("--report", action="store_true", help="print one block for a bug report, without your name")
+    parser.add_argument("--no-device", action="store_true", help="leave out the checks that need hardware")
+    args = parser.parse_args()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        return _run(args, root)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit complains
+        return 141
+    except KeyboardInterrupt:
+        return 130

@@ -1,91 +1,80 @@
-"""Checks for every backend."""
+"""Checks of the machine and the shell, for every backend."""
 
 import os
-import re
+import shutil
 from collections.abc import Mapping
-from importlib import metadata
 from pathlib import Path
 
-from .installation import Installation, install_command, version_key
-from .probes import Computation, NoAnswer
+from . import installer, machine, shell
+from .installation import Installation
+from .interpreter import venv_of, was_named, within
 from .report import Check, Status
-from .vendors import Vendor
-
-_JAX_PROJECT = re.compile(r"jax|jaxlib|jax-\w+-(plugin|pjrt)")
+from .vendors import Fit, Vendor
 
 
-def avx(installation: Installation, *, lacking: bool) -> Check:
-    if lacking and installation.core.cpu_baseline == "avx":
+def avx(installation: Installation, root: Path) -> Check:
+    subdir = installation.records["python"].subdir if "python" in installation.records else ""
+    lacking = machine.lacks_avx(root) and installation.core.cpu_baseline == "avx"
+    if (subdir == "osx-64" or (subdir == "linux-64" and lacking)) and machine.is_arm_mac(root):
+        fix = "use the Arm Python: make a new environment with CONDA_SUBDIR=osx-arm64, or with an arm64 Miniforge"
+        fix = fix if subdir == "osx-64" else "use the Arm Python: run the container with --platform linux/arm64"
+        return Check("avx", "fail", "this is an x86 Python, under Rosetta on an Arm Mac", fix)
+    if lacking:
         fix = "build the feedstock's source origin: scripts/feedstock build cpu --origin source --cpu-baseline none"
         return Check("avx", "fail", "this CPU has no AVX, and this jaxlib needs it", fix)
     return Check("avx", "ok", "this CPU can run this build")
 
 
-def jax_distributions(search_path: list[str]) -> list[tuple[str, metadata.Distribution]]:
-    """In the order in which Python would find them."""
-    named = ((dist.metadata["Name"] or "", dist) for dist in metadata.distributions(path=search_path))
-    return [(n, dist) for name, dist in named if _JAX_PROJECT.fullmatch(n := name.lower().replace("_", "-"))]
-
-
-def pip_over_conda(installation: Installation, search_path: list[str]) -> Check:
-    foreign = {
-        name: f"pip's {name} {dist.version} in {dist.locate_file('')}"
-        + (f" hides conda's {version}" if (version := installation.version(name)) else "")
-        for name, dist in jax_distributions(search_path)
-        if (dist.read_text("INSTALLER") or "").strip() != "conda"
-        or not Path(str(dist.locate_file(""))).resolve().is_relative_to(installation.prefix.resolve())
-    }
-    if foreign:
-        fix = f"python -m pip uninstall {' '.join(foreign)} && {installation.reinstall_command()}"
-        return Check("pip", "fail", "; ".join(foreign.values()), fix)
-    return Check("pip", "ok", "pip has installed no JAX over conda's")
-
-
-def versions(installation: Installation, search_path: list[str]) -> Check:
-    found = {name: dist.version for name, dist in reversed(jax_distributions(search_path))}
-    if missing := [name for name in ("jax", "jaxlib") if name not in found]:
-        return Check("versions", "fail", f"{' and '.join(missing)}: not installed", "conda install jax")
-    detail = ", ".join(f"{name} {version}" for name, version in sorted(found.items()))
-    if len({version_key(version) for version in found.values()}) > 1:
-        release = installation.version("jaxlib") or found["jaxlib"]
-        return Check("versions", "fail", f"these differ: {detail}", f"conda install jax=={release} jaxlib=={release}")
-    return Check("versions", "ok", detail)
+def python(installation: Installation) -> Check:
+    found, prefix = installation.python, installation.prefix
+    if found.venv and not any(installation.holds(Path(one)) for one in found.path if one.endswith("site-packages")):
+        own = prefix / ("python.exe" if os.name == "nt" else "bin/python")
+        fix = shell.command(own, "-m", "venv", "--system-site-packages", "--without-pip", found.venv)
+        return Check("python", "fail", f"the venv {found.venv} does not see the packages of {prefix}", fix)
+    typed, active = shutil.which("python"), os.environ.get("CONDA_PREFIX")
+    elsewhere = typed and not within(Path(typed).parent, prefix) and not venv_of(typed, prefix)
+    if elsewhere and active and Path(active) == prefix and not was_named():
+        detail = f"the environment is active, yet `python` is {typed}. The checks below are of {found.executable}"
+        return Check("python", "warn", detail, shell.put_first("PATH", found.executable.parent))
+    return Check("python", "ok", f"{found.executable}" + (f", a venv on top of {prefix}" if found.venv else ""))
 
 
 def variant(installation: Installation, vendors: Mapping[str, Vendor]) -> Check:
-    """Which build fits this machine?"""
+    """Is there a device that another build would use? One of the installed vendor's settles it."""
     installed = installation.backend
-    fits = ((name, fit) for name, vendor in vendors.items() if (fit := vendor.fit(installed)))
-    vendor_name, fit = next(fits, ("", None))
-    if fit and vendor_name != installed.vendor:
-        detail = f"this machine has a GPU ({fit.device}), and the {installed.name} build is installed"
-        if "jaxlib" in installation.records and not installation.records["jaxlib"].subdir.startswith("linux"):
-            return Check("variant", "warn", detail, "GPU builds exist for Linux only; on Windows, use WSL 2")
-        return Check("variant", "fail", detail, install_command(fit.backend))
-    if not fit and not installation.plugin_name:
-        for warning in filter(None, (vendor.unusable_device() for vendor in vendors.values())):
+    if (own := vendors.get(installed.vendor)) and (own.fit(installed) or own.unusable_device(installation)):
+        return Check("variant", "ok", f"{installed.name} is installed, and this machine has such a device")
+    for vendor in vendors.values():
+        if fit := vendor.fit(installed):
+            return _another_build(installation, fit)
+        if not installation.plugin_name and (warning := vendor.unusable_device(installation)):
             return warning
-    return Check("variant", "ok", f"{installed.name} is installed; {fit.backend if fit else 'cpu'} fits here")
+    return Check("variant", "ok", f"{installed.name} is installed, and no device here suits another build")
+
+
+def _another_build(installation: Installation, fit: Fit) -> Check:
+    detail = f"this machine has {fit.device}, and the {installation.backend.name} build is installed"
+    if "jaxlib" in installation.records and not installation.records["jaxlib"].subdir.startswith("linux"):
+        return Check("variant", "warn", detail, "GPU builds exist for Linux only; on Windows, use WSL 2")
+    return Check("variant", "fail", detail, installer.of(installation).switch(*fit.backends, releases=fit.releases))
 
 
 def visibility(installation: Installation, vendor: Vendor, *, device: bool) -> Check:
     status: Status = "fail" if device else "warn"
+    backend = installation.backend
+    ours = {backend.vendor, vendor.kind} if installation.plugin_name else set()
     for name in ("JAX_PLATFORMS", "JAX_PLATFORM_NAME"):
-        first = os.environ.get(name, "").split(",")[0]
-        if installation.plugin_name and first not in ("", installation.backend.vendor, "gpu"):
-            return Check("visibility", status, f"{name}={os.environ[name]} keeps JAX off the GPU", f"unset {name}")
+        listed = os.environ[name].split(",") if os.environ.get(name) else []
+        # Another package's plugin may bring a platform of its own.
+        others = {entry.name for _, dist in installation.python.distributions for entry in dist.entry_points
+                  if entry.group == "jax_plugins" and not entry.name.startswith("xla_")}  # fmt: skip
+        if not others and (unknown := [one for one in listed if one not in {"cpu", *ours}]):
+            detail = f"{name}={os.environ[name]} asks for '{unknown[0]}', which the {backend.name} build does not have"
+            return Check("visibility", status, detail, shell.unset(name))
+        if ours and listed and listed[0] not in ours:
+            detail = f"{name}={os.environ[name]} keeps JAX off the {vendor.kind.upper()}"
+            return Check("visibility", status, detail, shell.unset(name))
     for name in vendor.hiding_variables:
         if name in os.environ and (os.environ[name].strip() in ("", "-1") or (device and vendor.all_hidden())):
-            return Check("visibility", status, f"{name}='{os.environ[name]}' hides every GPU", f"unset {name}")
-    return Check("visibility", "ok", "no environment variable hides a GPU")
-
-
-def computation(installation: Installation, answer: Computation | NoAnswer, *, expect_gpu: bool) -> Check:
-    fix = f"fix what failed above; if nothing did, {installation.reinstall_command()}"
-    if isinstance(answer, NoAnswer):
-        return Check("computation", "fail", f"JAX did not compute: {answer.reason}", fix)
-    if not answer.right:
-        return Check("computation", "fail", f"a matmul on {answer.device} gave the wrong value", fix)
-    if expect_gpu and answer.backend == "cpu":
-        return Check("computation", "fail", "JAX computes, but on the CPU", fix)
-    return Check("computation", "ok", f"a jitted matmul gave the right value on {answer.device}")
+            return Check("visibility", status, f"{name}='{os.environ[name]}' hides every GPU", shell.unset(name))
+    return Check("visibility", "ok", "no environment variable hides a device")

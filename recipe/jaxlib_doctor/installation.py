@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import Self
 
 from .facts import BackendFacts, CoreFacts, PjrtFacts, PluginFacts, read_facts
-
-
-def version_key(version: str) -> tuple[int, ...]:
-    """The standard library has no version order."""
-    return tuple(int(part) for part in version.split(".") if part.isdigit())
+from .interpreter import Python, within
 
 
 @dataclass(frozen=True, kw_only=True)
 class Record:
     version: str
+    build: str = ""
     subdir: str = ""
+    url: str = ""
     depends: Sequence[str] = ()
+    constrains: Sequence[str] = ()
+    files: Sequence[str] = ()
     extracted_package_dir: str = ""
 
 
@@ -31,11 +31,28 @@ class Installation:
 
     @classmethod
     def read(cls, prefix: Path) -> Self:
-        found = (json.loads(path.read_bytes()) for path in prefix.glob("conda-meta/*.json"))
-        keys = Record.__dataclass_fields__
-        return cls(
-            prefix=prefix, records={one["name"]: Record(**{k: one[k] for k in keys if k in one}) for one in found}
-        )
+        records = {}
+        for path in prefix.glob("conda-meta/[!.]*.json"):
+            try:
+                found = json.loads(path.read_bytes())
+                known = {key: found[key] for key in Record.__dataclass_fields__ if found.get(key)}
+                records[found["name"]] = Record(**known)
+            except (AttributeError, KeyError, TypeError, ValueError) as error:
+                raise ValueError(f"{path} is damaged") from error
+        return cls(prefix=prefix, records=records)
+
+    @cached_property
+    def python(self) -> Python:
+        return Python.of_user(self.prefix)
+
+    def holds(self, folder: Path) -> bool:
+        """Whether it is the environment's own, and not that of a venv or another environment inside it."""
+        return any(within(folder, self.prefix / name) for name in ("lib", "Lib"))
+
+    @property
+    def own_packages(self) -> list[str]:
+        """Those that hold JAX's files."""
+        return [name for name in ("jax", "jaxlib-core", self.plugin_name, self.pjrt_name) if name in self.records]
 
     def version(self, package: str) -> str:
         return self.records[package].version if package in self.records else ""
@@ -86,11 +103,3 @@ class Installation:
             sonames=hook.get("sonames", ()),
             library_folders=hook.get("folders", ()),
         )
-
-    def reinstall_command(self) -> str:
-        ours = ("jax", "jaxlib-core", self.plugin_name, self.pjrt_name)
-        return "conda install --force-reinstall " + " ".join([name for name in ours if name in self.records] or ["jax"])
-
-
-def install_command(backend: str) -> str:
-    return f'conda install "jaxlib=*={backend}*"'

@@ -46,6 +46,13 @@ def read(path: Path, only: str = "") -> Binary | None:
     return None
 
 
+def section(path: Path, name: str) -> bytes:
+    """Of an ELF file; nothing if it has none of that name."""
+    with path.open("rb") as file:
+        found = ELFFile(file).get_section_by_name(name)
+        return bytes(found.data()) if found else b""
+
+
 def _elf(elf: ELFFile) -> Binary:
     tags = [tag for segment in elf.iter_segments("PT_DYNAMIC") for tag in segment.iter_tags()]
     stacks = list(elf.iter_segments("PT_GNU_STACK"))

@@ -8,17 +8,22 @@ from typing import ClassVar, NamedTuple
 
 from ..facts import BackendFacts
 from ..installation import Installation
-from ..report import Check
+from ..report import Check, Step
+
+ANY_RELEASE = ">0"
 
 
 class Fit(NamedTuple):
-    backend: str
-    device: str
+    backends: Sequence[str]  # the best first
+    device: str  # in words
+    releases: str = ""  # their range, if the vendor's builds may be at another release than the installed one
 
 
 class Vendor:
     """A vendor's view of this machine. Every default means "nothing"."""
 
+    kind: ClassVar[str] = "gpu"  # as JAX calls its devices
+    probe_variables: ClassVar[Mapping[str, str]] = {}  # for the computation on its device
     variables: ClassVar[Sequence[str]] = ()  # that give a process its device
     hiding_variables: ClassVar[Sequence[str]] = ()  # that can take every device away
     system_checks: ClassVar[Sequence[str]] = ()  # about software that no conda package brings
@@ -31,18 +36,22 @@ class Vendor:
         return []
 
     def fit(self, installed: BackendFacts) -> Fit | None:
-        """The vendor's backend that suits this machine."""
+        """The vendor's backends that suit this machine."""
         return None
 
-    def unusable_device(self) -> Check | None:
-        """A `variant` warning, if there is a device and no backend fits."""
+    def unusable_device(self, installation: Installation) -> Check | None:
+        """What `variant` says, if there is a device and no backend fits."""
         return None
 
     def all_hidden(self) -> bool:
         return False
 
-    def checks(self, installation: Installation, *, device: bool, can_import: bool) -> Iterator[Check]:
+    def steps(self, installation: Installation, *, device: bool) -> Iterator[Step]:
         yield from ()
+
+    def why_not_started(self) -> str:
+        """Why the doctor must not start JAX on the device."""
+        return ""
 
     def readiness(self, installation: Installation) -> Iterator[Check]:
         """The checks that pass only where the build can run on a device."""

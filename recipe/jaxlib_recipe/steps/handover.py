@@ -17,7 +17,7 @@ class Handover:
     platform: str
     backend: str
     wheels: list[str]
-    targets: list[str]
+    targets: list[str] = field(default_factory=list)  # a source build's; those of a wheel are read from its library
     cpu_baseline: str = "avx"
     built_against: dict[str, str] = field(default_factory=dict)
     strip: bool = True

@@ -65,9 +65,8 @@ def _pjrt(job: Job) -> None:
     library.chmod(0o755)
     external = relink([library], job.prefix, backend, strip=job.handover.strip)
     job.fill("pjrt.pc", job.prefix / "lib" / "pkgconfig" / f"{job.name}.pc", LIBRARY=library.name)
-    facts = PjrtFacts(
-        targets=tuple(job.handover.targets), built_against=job.handover.built_against, external=tuple(sorted(external))
-    )
+    targets = tuple(job.handover.targets or backend.targets_in(library))
+    facts = PjrtFacts(targets=targets, built_against=job.handover.built_against, external=tuple(sorted(external)))
     write_facts(job.prefix, job.name, facts)
 
 

@@ -22,7 +22,6 @@ def main() -> None:
         platform=row.platform,
         backend=row.backend.name,
         wheels=[str(fetch(wheel)) for wheel in row.locked_wheels()],
-        targets=list(row.backend.default_targets(row.platform)),
     )
     if row.origin == "source":
         from ..bazel.in_recipe import build_wheels

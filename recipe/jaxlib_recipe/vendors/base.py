@@ -191,6 +191,11 @@ class Backend:
     # What the plugin tells its hook and the doctor
 
     def default_targets(self, platform: str) -> Sequence[str]:
+        """What a source build compiles for."""
+        return ()
+
+    def targets_in(self, library: Path) -> Sequence[str]:
+        """The devices that its PJRT library holds code for, oldest first."""
         return ()
 
     def facts(self) -> "BackendFacts":

@@ -114,6 +114,11 @@ class Cuda(GpuBackend):
         loads = f'LD_PRELOAD="$PREFIX/lib/{self.pjrt}/{self.library}" cat /proc/self/maps | grep {self.library}'
         return pins.needs(self, row)._replace(pjrt_tests=[loads])
 
+    def targets_in(self, library: Path) -> Sequence[str]:
+        from .fatbin import targets
+
+        return targets(library)
+
     def facts(self) -> "BackendFacts":
         return replace(
             super().facts(),

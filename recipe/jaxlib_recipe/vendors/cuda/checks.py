@@ -9,6 +9,8 @@ import jax
 from jax._src import lib, xla_bridge
 from packaging.version import Version
 
+from jaxlib_doctor.deviceless import elementwise
+
 from ...checks import CAN_AUDIT, PREFIX, computing, deviceless, expect, installation
 from . import Cuda
 
@@ -76,7 +78,7 @@ def compiles(backend: Cuda) -> None:
         targets = [one for one in targets if one not in too_new]
     for target in sorted({min(targets), max(targets)}):
         capability = f"cuda_compute_capability {{ major: {target // 10} minor: {target % 10} }}"
-        for function in (deviceless.elementwise, computing.matmul, computing.convolution):
+        for function in (elementwise, computing.matmul, computing.convolution):
             headers = deviceless.kernels(function, "cuda", capability, warp=32)
             found = {(h.machine, (h.flags >> 8 if h.abi_version >= 8 else h.flags) & 0xFF) for h in headers}
             expect(found == {(EM_CUDA, target)}, f"{function.__name__} for sm_{target} gave (machine, sm) {found}")

@@ -47,6 +47,11 @@ class Rocm(GpuBackend):
     def is_external(self, soname: str) -> bool:
         return bool(re.fullmatch(self.external, soname))
 
+    def targets_in(self, library: Path) -> Sequence[str]:
+        from .bundles import targets
+
+        return targets(library)
+
     def facts(self) -> "BackendFacts":
         return replace(
             super().facts(), major=self.major, known_targets=tuple(self.known_targets), system_root=self.system_root

@@ -2,22 +2,20 @@
 linking, and say nothing of ROCm itself."""
 
 import os
-import sysconfig
 from pathlib import Path
 
+from jaxlib_doctor.deviceless import elementwise
+
 from ...checks import PREFIX, expect
+from ...checks.mock_libraries import write_libraries
 from . import Rocm
-from .mock import write_libraries
 
 EM_AMDGPU = 224
 EF_AMDGPU_GFX942 = 0x4C
 
 
 def write_mock(backend: Rocm) -> None:
-    plugin = Path(sysconfig.get_path("platlib"), backend.plugin_module)
-    users = [*(PREFIX / "lib" / backend.pjrt).glob("*.so"), *plugin.glob("*.so")]
-    compiler = next((PREFIX / "bin").glob("*-linux-gnu-gcc"), Path("gcc"))
-    write_libraries(users, backend, Path(os.environ["MOCK_ROCM"], "lib"), compiler)
+    write_libraries(PREFIX, backend, Path(os.environ["MOCK_ROCM"], "lib"))
 
 
 def compiles(_: Rocm) -> None:
@@ -30,7 +28,7 @@ def compiles(_: Rocm) -> None:
     jax.devices()
     expect("rocm" in xla_bridge._backend_factories, "JAX did not discover the ROCm plugin")
     capability = 'rocm_compute_capability { gcn_arch_name: "gfx942" }'
-    headers = deviceless.kernels(deviceless.elementwise, "rocm", capability, warp=64)
+    headers = deviceless.kernels(elementwise, "rocm", capability, warp=64)
     found = {(header.machine, header.flags & 0xFF) for header in headers}
     expect(found == {(EM_AMDGPU, EF_AMDGPU_GFX942)}, f"compiling for gfx942 gave (machine, target) {found}")
     print("  elementwise compiled to an AMDGPU code object for gfx942, on mock ROCm libraries")

@@ -11,15 +11,18 @@ from pathlib import Path
 
 
 def prepare_rocm() -> None:
-    """Load ROCm from ROCM_PATH if the user names one. Otherwise the RPATH decides."""
-    if not (root := os.environ.get("ROCM_PATH")):
+    """Load ROCm from ROCM_PATH, and from AMD's wheels if pip has installed them. Otherwise the RPATH decides."""
+    roots = [Path(root) for root in [os.environ.get("ROCM_PATH")] if root]
+    roots += [root for folder in sys.path if folder for root in sorted(Path(folder).glob("_rocm_sdk_*"))]
+    if not roots:
         return
     prefix = Path(__file__).parents[4]  # not sys.prefix, which may be a venv on top of the environment
     settings = json.loads(Path(__file__).with_suffix(".json").read_bytes())
     facts = (prefix / f"share/jax-{settings['backend']}-{part}/build.json" for part in ("pjrt", "plugin"))
-    sonames = {soname for path in facts for soname in json.loads(path.read_bytes())["external"]}
-    paths = [Path(root, folder, soname) for folder in settings["folders"] for soname in sorted(sonames)]
-    waiting = [path for path in paths if path.exists()]
+    sonames = sorted({soname for path in facts for soname in json.loads(path.read_bytes())["external"]})
+    found = (root / folder / soname for root in reversed(roots) for folder in settings["folders"] for soname in sonames)
+    paths = {path.name: path for path in found if path.exists()}  # of each, the first root's
+    waiting = list(paths.values())
     for _ in paths:  # a library may load only after another has
         for path in waiting.copy():
             with contextlib.suppress(OSError):

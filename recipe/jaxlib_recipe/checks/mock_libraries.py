@@ -1,4 +1,4 @@
-"""Mock ROCm libraries: the right sonames, symbols and symbol versions, and every function fails."""
+"""Mocks of a vendor's own libraries: the right sonames, symbols and symbol versions, and every function fails."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,13 +6,13 @@ from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 
-from ...process import run
-from . import Rocm
+from ..process import run
+from ..vendors.base import Backend
 
-HIP_ERROR_NO_DEVICE = 100
+FAILURE = 100  # to HIP, this means that there is no device
 
 
-def _imports(users: Sequence[Path], backend: Rocm) -> dict[str, dict[str, set[str]]]:
+def _imports(users: Sequence[Path], backend: Backend) -> dict[str, dict[str, set[str]]]:
     """Soname, then symbol version (empty for none): the symbols that `users` take from it."""
     wanted: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for path in users:
@@ -40,12 +40,16 @@ def _imports(users: Sequence[Path], backend: Rocm) -> dict[str, dict[str, set[st
     return wanted
 
 
-def write_libraries(users: Sequence[Path], backend: Rocm, folder: Path, compiler: Path) -> None:
+def write_libraries(prefix: Path, backend: Backend, folder: Path) -> None:
+    """All that the backend's packages in `prefix` take from the vendor's installation."""
+    plugin = prefix.glob(f"lib/python3.??*/site-packages/{backend.plugin_module}/*.so")
+    users = [*(prefix / "lib" / backend.pjrt).glob("*.so"), *plugin]
+    compiler = next((prefix / "bin").glob("*-linux-gnu-gcc"), Path("gcc"))
     folder.mkdir(parents=True, exist_ok=True)
     source, script = folder / "mock.c", folder / "mock.map"
     for soname, by_version in _imports(users, backend).items():
         names = sorted(set().union(*by_version.values()))
-        source.write_text("".join(f"long {name}(void) {{ return {HIP_ERROR_NO_DEVICE}; }}\n" for name in names))
+        source.write_text("".join(f"long {name}(void) {{ return {FAILURE}; }}\n" for name in names))
         nodes = [f"{version} {{ {'; '.join(symbols)}; }};\n" for version, symbols in by_version.items() if version]
         script.write_text("".join(nodes) or "{ global: *; };")
         flags = ["-shared", "-fPIC", "-nostdlib", "-w", f"-Wl,-soname,{soname}", f"-Wl,--version-script={script}"]
