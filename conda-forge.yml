@@ -16,7 +16,7 @@ upload_on_branch: main
 conda_forge_output_validation: false
 conda_build:
   pkg_format: "2"
-  zstd_compression_level: 12
+  zstd_compression_level: 22  # as `build --smallest`
 test: native
 linter:
   skip:

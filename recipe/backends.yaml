@@ -174,3 +174,36 @@ backends:
     priority: 0  # upstream's own jax[rocm] means ROCm 7
     rows:
       wheel: [linux-64]
+
+  # These two are built only by name.
+  tpu:
+    vendor: tpu
+    label: tpu
+    selector: jaxlib-tpu
+    selects: tpu*
+    priority: 500
+    rows:
+      wheel: [linux-64]
+    topologies: ["v5e:2x2", "v6e:2x2"]  # that the recipe's test compiles for
+
+  oneapi:
+    vendor: oneapi
+    label: oneapi
+    selector: jaxlib-oneapi
+    selects: oneapi*
+    priority: 250
+    rows:
+      wheel: [linux-64]
+    # The plugin's with-oneapi extra names builds that only PyPI has. These are conda-forge's with the same sonames.
+    runtime:
+      impi_rt: ">=2021.15,<2022"
+      intel-cmplr-lib-rt: ">=2025.1,<2026"
+      intel-cmplr-lib-ur: ">=2025.1,<2026"
+      intel-sycl-rt: ">=2025.1,<2026"
+      level-zero: ">=1.21,<2"
+      libhwloc: ">=2.11,<3"
+      ocl-icd: ">=2.3,<3"
+      umf: ">=0.10,<1"
+    external: 'libmkl_\w+\.so\.\d+'
+    system_root: /opt/intel/oneapi/mkl/latest
+    library_folders: [lib]

@@ -16,6 +16,7 @@ backend:
   - "cuda13"  # [linux64]
   - "rocm7"   # [linux64]
   - "rocm10"  # [linux64]
+  - "oneapi"  # [linux64]
   - "cpu"     # [linux and aarch64]
   - "cuda12"  # [linux and aarch64]
   - "cuda13"  # [linux and aarch64]
@@ -41,6 +42,7 @@ cudnn_level:
   - "9.20"  # [linux64]
   - "none"  # [linux64]
   - "none"  # [linux64]
+  - "none"  # [linux64]
   - "none"  # [linux and aarch64]
   - "9.10"  # [linux and aarch64]
   - "9.12"  # [linux and aarch64]
@@ -60,6 +62,7 @@ cudnn_level:
   - "none"  # [osx and x86_64]
 
 origin:
+  - "wheel"   # [linux64]
   - "wheel"   # [linux64]
   - "wheel"   # [linux64]
   - "wheel"   # [linux64]
@@ -91,6 +94,7 @@ release:
   - "0.12.1"  # [linux64]
   - "0.12.0"  # [linux64]
   - "0.12.0"  # [linux64]
+  - "0.11.2"  # [linux64]
   - "0.12.1"  # [linux and aarch64]
   - "0.12.1"  # [linux and aarch64]
   - "0.12.1"  # [linux and aarch64]
@@ -116,6 +120,7 @@ cuda_compiler_version:
   - "13.1"  # [linux64]
   - "None"  # [linux64]
   - "None"  # [linux64]
+  - "None"  # [linux64]
   - "None"  # [linux and aarch64]
   - "12.9"  # [linux and aarch64]
   - "13.1"  # [linux and aarch64]
@@ -135,6 +140,7 @@ cuda_compiler_version:
   - "None"  # [osx and x86_64]
 
 github_actions_labels:
+  - "hosted"                    # [linux64]
   - "hosted"                    # [linux64]
   - "hosted"                    # [linux64]
   - "hosted"                    # [linux64]

@@ -2,9 +2,10 @@
 # to every package in the channel, so an edit needs no rebuild and reaches what is published already.
 
 # Packages that are the PyPI project of the same name. Without this, pixi installs PyPI's copy over ours.
-pypi_names: [jax, jaxlib, "jax-*-plugin", "jax-*-pjrt"]
+pypi_names: [jax, jaxlib, "jax-*-plugin", "jax-*-pjrt", libtpu]
 
 # Each package that matches the spec `packages` gets the constraint `add`. `ecosystem` finds new ones.
+# The doctor has a copy of those on libraries, in jaxlib_doctor/known_breaks.json.
 constraints:
   - packages: "jax >=0.11"
     add: "flax >0.12.6"

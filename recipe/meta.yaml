@@ -43,7 +43,7 @@
         - pyyaml
         - llvm-tools       # [linux]
         - patchelf 0.17.*  # [linux]
-        - zstd             # [linux]
+        - zstd >=1.5       # [linux]
 {%- endmacro %}
 
 {#- install_output.py strips, relinks and writes bytecode itself, and leaves signed binaries untouched. #}
@@ -217,8 +217,8 @@ outputs:
     about:
       home: https://github.com/jax-ml/jax
       summary: JAX's kernels and plugin registration for {{ backend }}
-      license: Apache-2.0
-      license_file: licenses/jaxlib/
+      license: {{ row.plugin.license }}
+      license_file: licenses/{{ row.plugin.license_of }}/
 
   - name: jaxlib
     build:
@@ -368,7 +368,7 @@ outputs:
 
 about:
   home: https://github.com/jax-ml/jax
-  summary: XLA library for JAX, for CPU, CUDA and ROCm
+  summary: XLA library for JAX, for CPU, CUDA, ROCm, oneAPI and TPU
   license: Apache-2.0
   license_file: licenses/jaxlib/
   doc_url: https://docs.jax.dev

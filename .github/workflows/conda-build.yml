@@ -136,6 +136,9 @@ jobs:
       fail-fast: false
       matrix:
         include:
+          - CONFIG: linux_64_backendoneapicudnn_levelnoneoriginwheel
+            runs_on: ['ubuntu-latest']
+            DOCKER_IMAGE: "quay.io/condaforge/linux-anvil-x86_64:alma9"
           - CONFIG: linux_64_backendrocm10cudnn_levelnoneoriginwheel
             runs_on: ['ubuntu-latest']
             DOCKER_IMAGE: "quay.io/condaforge/linux-anvil-x86_64:alma9"
@@ -192,7 +195,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - run: scripts/feedstock build all --release ${{ matrix.release }}
+      - run: scripts/feedstock build all --smallest --release ${{ matrix.release }}
       - name: Upload, and check what users get
         run: scripts/feedstock upload --from build_artifacts
         env:
@@ -208,14 +211,14 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - run: scripts/feedstock build cpu cuda12 cuda13 --origin source
+      - run: scripts/feedstock build cpu cuda12 cuda13 --origin source --smallest
         env:
           JAXLIB_BAZEL_CACHE: ${{ secrets.JAXLIB_BAZEL_CACHE }}
       - name: Upload, and check what users get
         run: scripts/feedstock upload --from build_artifacts
         env:
           BINSTAR_TOKEN: ${{ secrets.BINSTAR_TOKEN }}
-      - run: scripts/feedstock build rocm7 --origin source
+      - run: scripts/feedstock build rocm7 --origin source --smallest
         env:
           JAXLIB_BAZEL_CACHE: ${{ secrets.JAXLIB_BAZEL_CACHE }}
       - name: Upload, and check what users get
@@ -233,7 +236,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - run: scripts/feedstock build cpu cuda12 cuda13 --origin source
+      - run: scripts/feedstock build cpu cuda12 cuda13 --origin source --smallest
         env:
           JAXLIB_BAZEL_CACHE: ${{ secrets.JAXLIB_BAZEL_CACHE }}
       - name: Upload, and check what users get
@@ -251,7 +254,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - run: scripts/feedstock build cpu --origin source
+      - run: scripts/feedstock build cpu --origin source --smallest
         env:
           JAXLIB_BAZEL_CACHE: ${{ secrets.JAXLIB_BAZEL_CACHE }}
       - name: Upload, and check what users get
@@ -269,7 +272,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - run: scripts/feedstock build cpu --origin source
+      - run: scripts/feedstock build cpu --origin source --smallest
         env:
           JAXLIB_BAZEL_CACHE: ${{ secrets.JAXLIB_BAZEL_CACHE }}
       - name: Upload, and check what users get

@@ -45,11 +45,16 @@ def variant(installation: Installation, vendors: Mapping[str, Vendor]) -> Check:
     if (own := vendors.get(installed.vendor)) and (own.fit(installed) or own.unusable_device(installation)):
         return Check("variant", "ok", f"{installed.name} is installed, and this machine has such a device")
     for vendor in vendors.values():
-        if fit := vendor.fit(installed):
+        if (fit := vendor.fit(installed)) and not _by_pip(installation, fit):
             return _another_build(installation, fit)
         if not installation.plugin_name and (warning := vendor.unusable_device(installation)):
             return warning
     return Check("variant", "ok", f"{installed.name} is installed, and no device here suits another build")
+
+
+def _by_pip(installation: Installation, fit: Fit) -> bool:
+    """A vendor's library that has no plugin wheel serves the CPU build too."""
+    return bool(fit.library and installation.python.origin(fit.library))
 
 
 def _another_build(installation: Installation, fit: Fit) -> Check:

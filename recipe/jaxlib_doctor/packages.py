@@ -12,13 +12,14 @@ from .installation import Installation
 from .interpreter import folder_of
 from .report import Check
 
-_JAX_PROJECT = re.compile(r"jax|jaxlib|jax-\w+-(plugin|pjrt)")
+_JAX_PROJECT = re.compile(r"jax|jaxlib|jax-\w+-(plugin|pjrt)")  # these share a version
 _CODE = re.compile(r"(?!.*/tests/).*site-packages/.*\.(py|so|pyd|dylib|dll)")  # images often drop the rest
 KNOWN_BREAKS = Path(__file__).with_name("known_breaks.json")
 
 
 def _jax_distributions(installation: Installation) -> list[tuple[str, metadata.Distribution]]:
-    return [(name, dist) for name, dist in installation.python.distributions if _JAX_PROJECT.fullmatch(name)]
+    found = installation.python.distributions
+    return [(name, dist) for name, dist in found if _JAX_PROJECT.fullmatch(name) or name == installation.plugin_name]
 
 
 def _by_pip(dist: metadata.Distribution) -> bool:
@@ -89,7 +90,7 @@ def versions(installation: Installation) -> Check:
     if "jaxlib-core" not in installation.records:
         detail += ": another channel's, most likely conda-forge's, has replaced this channel's JAX"
         return Check("versions", "fail", detail, tool.install("jax>0", "jaxlib-core"))
-    if len({specs.version_key(version) for version in found.values()}) > 1:
+    if len({specs.version_key(version) for name, version in found.items() if _JAX_PROJECT.fullmatch(name)}) > 1:
         return Check("versions", "fail", f"these differ: {detail}", tool.install(f"jax=={found['jaxlib']}"))
     return Check("versions", "ok", detail)
 

@@ -32,6 +32,8 @@ class Output:
     test_requires: Sequence[str] = ()
     test_commands: Sequence[str] = ()
     module: str = ""
+    license: str = "Apache-2.0"
+    license_of: str = "jaxlib"  # the folder in licenses/
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,11 +124,19 @@ def values(row: Row) -> Values:
         plugin=Output(
             name=backend.plugin,
             version=version(backend.plugin),
-            hashed_on=["python", "backend", *keys],
+            # One that has versions of its own may serve two releases, and it pins each.
+            hashed_on=[
+                "python",
+                "backend",
+                *keys,
+                *([] if version(backend.plugin).startswith(release) else ["release"]),
+            ],
             system_floor=system_floor(backend.plugin),
-            run=_specs(plugin.requires),
+            run=[*_specs(plugin.requires), *needs.plugin_run],
             run_constrained=_specs(plugin.optional),
             module=backend.plugin_module,
+            license=backend.terms.license if backend.terms else Output.license,
+            license_of=backend.plugin if backend.terms else Output.license_of,
         )
         if backend.plugin
         else Output(name="no-plugin", version=release, skip=True),

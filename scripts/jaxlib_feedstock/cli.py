@@ -71,6 +71,7 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("--output", type=_path, metavar="DIR", default="build_artifacts")
     sub.add_argument("--builder", type=_word, choices=("conda-build", "plain", "boa"), default="conda-build")
     sub.add_argument("--no-test", action="store_true", help="leave out the recipe's tests; the audit still runs")
+    sub.add_argument("--smallest", action="store_true", help="compress as CI does, which takes minutes a package")
     sub.add_argument("--emulate", action="store_true", help="test linux-aarch64 under QEMU, or win-64 under Wine")
     sub.add_argument("--channel", action="append", type=_channel, help="for those tests, before conda-forge")
     sub.add_argument("--dry-run", action="store_true", help="print what would be done")

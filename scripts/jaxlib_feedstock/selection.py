@@ -65,12 +65,14 @@ def select(
         for row in matrix([locked[release]] if release else locked.values())
         if (row.platform, row.origin) == (platform, origin)
     ]
-    rows = [row for row in offered if row.backend.name in named or "all" in backends]
+    rows = [row for row in offered if row.backend.name in named or ("all" in backends and row.backend.in_all)]
     missing = [name for name in named if name not in {row.backend.name for row in rows}]
     if missing or not rows:
         what = " ".join(["No", *missing[:1], f"build for {platform} from {origin}"])
         valid = (row.backend.name for row in offered)
-        raise _refuse(what + (f" at {release}" if release else ""), valid, " `list` shows every row.")
+        unlocked = missing and platform in known.backends[missing[0]].rows.get(origin, ())
+        hint = " Its inputs are not locked: `bump` locks them once it can." if unlocked else " `list` shows every row."
+        raise _refuse(what + (f" at {release}" if release else ""), valid, hint)
 
     if cudnn:
         cudnn = cudnn_name(cudnn)

@@ -17,6 +17,7 @@ class Fit(NamedTuple):
     backends: Sequence[str]  # the best first
     device: str  # in words
     releases: str = ""  # their range, if the vendor's builds may be at another release than the installed one
+    library: str = ""  # a module that is enough for any build to use the device
 
 
 class Vendor:

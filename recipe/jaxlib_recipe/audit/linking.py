@@ -43,6 +43,8 @@ def _dlopened(package: Package, path: str) -> list[str]:
 
 
 def rpath(package: Package) -> Iterator[str]:
+    if package.backend and not package.backend.relinked:
+        return
     allowed = package.backend.system_folders if package.backend else []
     # Mach-O files keep Bazel's relative leftovers, since a change would void upstream's signature.
     for path, binary in _of_format(package, "mach-o"):
@@ -130,7 +132,8 @@ def _sonames(package: Package) -> Iterator[str]:
                 if not any(posixpath.dirname(file) in folders for file in own):
                     yield f"{path} {how} {own[0]}, and its RPATH does not lead there"
                 continue
-            if how == "links" and soname.endswith(".so") and not re.fullmatch(policy().must_be_static, soname):
+            excused = re.fullmatch(f"{policy().must_be_static}|{policy().unversioned}", soname)
+            if how == "links" and soname.endswith(".so") and not excused:
                 yield f"{path} links the unversioned {soname}, which only a -dev package has"
             elif fault := _not_provided(package, soname):
                 yield f"{path} {how} {fault}"

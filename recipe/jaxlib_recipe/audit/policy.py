@@ -21,6 +21,7 @@ class Policy:
     rpath_leftovers: str
     build_paths: Sequence[str]
     also_named: Mapping[str, str] = field(default_factory=dict)
+    unversioned: str = ""
 
 
 @cache
@@ -34,6 +35,7 @@ def policy() -> Policy:
             providers={**found.providers, **rules.providers},
             build_only="|".join([found.build_only, *rules.build_only]),
             rpath_leftovers="|".join([found.rpath_leftovers, *rules.rpath_leftovers]),
+            unversioned="|".join([found.unversioned, *rules.unversioned]),
             also_named={**found.also_named, **rules.also_named},
         )
     return found

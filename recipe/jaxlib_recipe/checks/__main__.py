@@ -44,9 +44,9 @@ def _all_steps(backend: Backend) -> None:
             _step(backend, f"{backend.vendor}.{step.function}", **step.variables)
     if not (obstacle := gpu_obstacle()):
         driver_folders = os.environ.get("LD_LIBRARY_PATH", "")
-        _step(backend, "computing.on_gpu", JAX_PLATFORMS=f"{backend.vendor},cpu", LD_LIBRARY_PATH=driver_folders)
+        _step(backend, backend.device_check, JAX_PLATFORMS=f"{backend.vendor},cpu", LD_LIBRARY_PATH=driver_folders)
         return
-    print(f"check: computing.on_gpu NOT RUN: {obstacle.detail}")
+    print(f"check: {backend.device_check} NOT RUN: {obstacle.detail}")
     if obstacle.name == "driver":
         _step(
             backend, "computing.on_cpu", JAX_PLATFORMS=f"{backend.vendor},cpu"

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from .. import resolved
 from ..errors import guarded
 from ..fetch import fetch
+from ..files import write_text
 from ..rows import Row
 from . import inherited
 from .handover import Handover
@@ -30,6 +31,10 @@ def main() -> None:
 
     for project in ("jax", "jaxlib"):
         _copy_licences(handover.wheel(project), work / "licenses" / project)
+    if terms := row.backend.terms:
+        _copy_licences(handover.wheel(row.backend.plugin), folder := work / "licenses" / row.backend.plugin)
+        write_text(folder / "TERMS.txt", f"{terms.notice}\n")
+        print(terms.notice)
     handover.save(work)
 
 
@@ -38,7 +43,7 @@ def _copy_licences(wheel: Path, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(wheel) as archive:
         for name in archive.namelist():
-            if re.fullmatch(r"[^/]+\.dist-info/(licenses/)?(LICENSE|AUTHORS)[^/]*", name):
+            if re.fullmatch(r"[^/]+/(licenses/)?(LICENSE|AUTHORS|THIRD_PARTY_NOTICES)[^/]*", name):
                 (folder / PurePosixPath(name).name).write_bytes(archive.read(name))
 
 

@@ -7,7 +7,7 @@ the rest of the code asks of it. Every default means "nothing", so no vendor get
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Protocol
@@ -46,6 +46,7 @@ class Needs(NamedTuple):
     jaxlib_constrains: Sequence[str] = ()
     jaxlib_test_requires: Sequence[str] = ()
     local_toolkit: Sequence[str] = ()  # the host environment of a source build that uses conda's toolkit
+    plugin_run: Sequence[str] = ()
 
 
 class AuditRules(NamedTuple):
@@ -57,6 +58,14 @@ class AuditRules(NamedTuple):
     build_only: Sequence[str] = ()
     rpath_leftovers: Sequence[str] = ()
     also_named: Mapping[str, str] = {}  # a package, and another that brings it
+    unversioned: Sequence[str] = ()  # sonames with no version that a run-time package provides
+
+
+class Terms(NamedTuple):
+    """Those of a plugin that is not open source."""
+
+    license: str  # as SPDX writes it
+    notice: str
 
 
 class Step(NamedTuple):
@@ -91,11 +100,14 @@ class Backend:
 
     never_shared: ClassVar[Sequence[str]] = ()  # keys that one entry may not inherit from another
     on_request: ClassVar[bool] = True  # no virtual package tells of its devices, so the solver never takes it unasked
+    in_all: ClassVar[bool] = True  # False: it is built only by name, and CI does not upload it
+    terms: ClassVar[Terms | None] = None
     relinked: ClassVar[bool] = True  # False leaves its binaries as the vendor made them
     # A file for the plugin. Its prepare_<vendor>() runs during `import jax`. With a PJRT wheel, its adapt() gets the
     # namespace of upstream's module that registers the library.
     hook: ClassVar[Path | None] = None
     checks: ClassVar[str] = ""  # the module that has the functions of check_steps()
+    device_check: ClassVar[str] = "computing.on_gpu"  # what runs where there is a device
     audit_rules: ClassVar[AuditRules] = AuditRules()
 
     def validate(self, place: Place, platforms: Collection[str]) -> None:
@@ -219,6 +231,39 @@ class Backend:
     def check_steps(self, scratch: Path) -> Sequence[Step]:
         """The checks that need no device."""
         return ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class WithInstallation(Backend):
+    """One that links libraries which no conda package provides. They come from the vendor's own installation."""
+
+    external: str  # their sonames, as a regular expression
+    system_root: str
+    library_folders: Sequence[str]
+
+    def validate(self, place: Place, platforms: Collection[str]) -> None:
+        super().validate(place, platforms)
+        try:
+            re.compile(self.external)
+        except re.error as error:
+            raise (place / "external").error(f"is no regular expression: {error}") from error
+
+    def needs(self, row: "Row") -> Needs:
+        return Needs(jaxlib_test_requires=[f"gcc_impl_{row.platform}"])  # for the mock libraries
+
+    @property
+    def search_folders(self) -> Sequence[str]:
+        return self.library_folders
+
+    @property
+    def system_folders(self) -> Sequence[str]:
+        return [f"{self.system_root}/{folder}" for folder in self.library_folders]
+
+    def is_external(self, soname: str) -> bool:
+        return bool(re.fullmatch(self.external, soname))
+
+    def facts(self) -> "BackendFacts":
+        return replace(super().facts(), system_root=self.system_root)
 
 
 @dataclass(frozen=True, kw_only=True)

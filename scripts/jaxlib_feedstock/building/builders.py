@@ -18,7 +18,6 @@ from ..toolenvs import condarc, shared, tools
 from .stage import Stage
 
 Builder = Literal["conda-build", "plain", "boa"]
-ZSTD_LEVEL = 9
 _CHANNELS = ("--override-channels", "-c", "conda-forge")
 
 
@@ -42,14 +41,14 @@ def build_row(stage: Stage, row: Row, settings: Settings, choices: variants.Choi
             env["JAXLIB_BAZEL_SETTINGS"] = str(settings.save(scratch / "settings.json"))
         if builder == "conda-build":
             command = _worker(conda, scratch, "build", f"--recipe={stage.recipe}", f"--variant={variant}")
-            command += [f"--staged={stage.channel}", f"--zstd-level={ZSTD_LEVEL}"]
+            command += [f"--staged={stage.channel}", f"--zstd-level={stage.zstd_level}"]
             command += ["--activate"] if row.origin == "source" else []  # only Bazel needs it
             command += ["--real-host"] if choices.local_toolkit else []
         else:
             shared.drop_damaged(caching.folder("packages").glob("*-*-*"))
             command = [conda.program("conda"), "mambabuild" if builder == "boa" else "build", stage.recipe]
             command += ["-m", variant, "--croot", scratch / "root", "--output-folder", out, *_CHANNELS]
-            command += ["--no-test", "--no-anaconda-upload", f"--zstd-compression-level={ZSTD_LEVEL}"]
+            command += ["--no-test", "--no-anaconda-upload", f"--zstd-compression-level={stage.zstd_level}"]
             if builder == "plain":
                 command += ["--package-format=2", f"--cache-dir={cache_dir() / 'sources'}"]
             else:

@@ -22,6 +22,7 @@ from ..toolenvs import tools
 
 MAX_RECIPE_BYTES = 2 << 20
 KEEP_SECONDS = 2 * 24 * 3600
+QUICK, SMALLEST = 9, 22  # levels of zstd. 22 has a window of 128 MiB, the most that every installer reads
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Stage:
     """Packages are named SUBDIR/FILE."""
 
     root: Path
+    zstd_level: int = QUICK
 
     @property
     def recipe(self) -> Path:
@@ -95,7 +97,7 @@ class Stage:
 
 
 @contextmanager
-def opened(builder: str, rows: Sequence[Row]) -> Iterator[Stage]:
+def opened(builder: str, rows: Sequence[Row], *, smallest: bool = False) -> Iterator[Stage]:
     """The stage of this exact recipe and builder. The locks are left out of its name: each covers one release.
     Each origin has its own, so that hours of compiling keep no other build waiting."""
     files = [path for path in source_files(RECIPE) if path.parent not in (locks.RELEASES, resolved.FOLDER)]
@@ -108,7 +110,9 @@ def opened(builder: str, rows: Sequence[Row]) -> Iterator[Stage]:
     recipe = [f"{path.relative_to(RECIPE).as_posix()} {sha256(path)}" for path in files]
     caching.check_writable("stages")
     stages = caching.folder("stages")
-    stage = Stage(stages / digest(builder, rows[0].origin, *tools.BUILD, tree_digest(tools.WORKERS), *recipe))
+    level = SMALLEST if smallest else QUICK
+    name = digest(builder, rows[0].origin, str(level), *tools.BUILD, tree_digest(tools.WORKERS), *recipe)
+    stage = Stage(stages / name, level)
     turn = FileLock(f"{stage.root}.lock")
     try:
         turn.acquire(timeout=0)

@@ -48,22 +48,24 @@ class Locker:
         of_source = {row.lock.version for row in rows if row.origin == "source"}
         if version in of_source and any(slot.origin == "source" for slot in unfilled(rows)):
             return True
-        filled = {(row.platform, row.backend.name) for row in rows if row.origin == "wheel"}
-        if not filled:
-            return True
-        newest = {
-            slot: max(
-                Version(r.lock.version) for r in rows if (r.platform, r.backend.name, r.origin) == (*slot, "wheel")
-            )
-            for slot in filled
+        at = {
+            (row.platform, row.backend.name): Version(row.lock.version)
+            for row in sorted(rows, key=lambda row: Version(row.lock.version))
+            if row.origin == "wheel"
         }
-        return Version(version) >= min(newest.values()) or any(
-            (platform, backend.name) not in filled and self._uploaded(backend, version, platform)
+        return not at or any(
+            Version(version) >= at.get((platform, backend.name), Version("0"))
+            and (
+                ((platform, backend.name) in at and not backend.on_request)
+                or self._uploaded(backend, version, platform)
+            )
             for backend in catalog().backends.values()
             for platform in backend.rows.get("wheel", ())
         )
 
     def _uploaded(self, backend: Backend, release: str, platform: str) -> bool:
+        if not all(map(self.pypi.wheels, backend.own_projects)):
+            return False
         listings = self._listings(backend.own_projects or ["jaxlib"], self._versions_for(backend, release))
         return all(platform in listing for _, listing in listings.values())
 
@@ -97,7 +99,12 @@ class Locker:
             versions = self._versions_for(backend, version)
             projects |= self._projects(backend.own_projects, version, versions, projects, extra=backend.floors_extra)
             if not (first := projects.get(backend.own_projects[0])):
-                self.held_back.append(f"{backend.name} at {version}: its plugin or PJRT wheels are missing or yanked")
+                refused = " or ".join(sorted(self.pypi.refused.intersection(backend.own_projects)))
+                self.held_back.append(
+                    f"{backend.name}: the index forbids {refused} (403). Ask whoever runs it"
+                    if refused
+                    else f"{backend.name} at {version}: its plugin or PJRT wheels are missing or yanked"
+                )
             elif toolkit := backend.lock_toolkit(version, first, toolkits.get(backend.name), self.solver):
                 toolkits[backend.name] = toolkit
 

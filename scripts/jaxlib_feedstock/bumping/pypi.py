@@ -16,6 +16,7 @@ from requests.utils import get_auth_from_url
 from urllib3.util import Retry
 
 from jaxlib_recipe import fetch, pip_settings
+from jaxlib_recipe.backends import catalog
 from jaxlib_recipe.errors import FeedstockError, UsageError, hide_credentials
 from jaxlib_recipe.files import replacing, user_path
 from jaxlib_recipe.locks import Wheel
@@ -81,6 +82,7 @@ class PyPI:
         self._indexes = [url or settings.get("index-url") or pypi_simple.PYPI_SIMPLE_ENDPOINT, *extra]
         self.session = _Session(settings, self._indexes)
         self._clients = [pypi_simple.PyPISimple(one, session=self.session) for one in self._indexes]
+        self.refused: set[str] = set()  # projects that the index forbids, and that no default build needs
         self._pages: dict[str, list[DistributionPackage]] = {}
 
     def wheels(self, project: str) -> list[DistributionPackage]:
@@ -105,6 +107,11 @@ class PyPI:
             pypi_simple.UnsupportedRepoVersionError,
             pypi_simple.UnsupportedContentTypeError,
         ) as error:
+            by_name = (one.own_projects for one in catalog().backends.values() if not one.in_all)
+            response = error.response if isinstance(error, requests.HTTPError) else None
+            if response is not None and response.status_code == 403 and any(project in names for names in by_name):
+                self.refused.add(project)
+                return []
             raise FeedstockError(
                 f"Cannot list {project}: {hide_credentials(error)}\nNothing was changed. Check your pip settings."
             ) from error

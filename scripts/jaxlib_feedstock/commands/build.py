@@ -39,6 +39,8 @@ def run(args: Namespace) -> None:
     settings = source_options.settings_from(args, asked)
     choices = {str(row): source_options.choices_for(row, settings) for row in rows}
     ids = {name: chosen.bazel_settings for name, chosen in choices.items()}
+    for terms in dict.fromkeys(row.backend.terms for row in rows if row.backend.terms):
+        print(terms.notice)
     if args.dry_run:
         _describe(rows, settings, args.output)
         return
@@ -53,7 +55,7 @@ def run(args: Namespace) -> None:
     for builder in dict.fromkeys(("conda-build", args.builder)):  # here, where Ctrl-C reaches it at once
         builders.tools_of(builder)
 
-    with stage.opened(args.builder, rows) as staged:
+    with stage.opened(args.builder, rows, smallest=args.smallest) as staged:
 
         def build_family(family: list[Row]) -> None:
             for row in family:

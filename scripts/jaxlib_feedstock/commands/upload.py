@@ -29,6 +29,9 @@ def run(args: Namespace) -> None:
     owner, label = catalog().upload_to.split()
     packages = publishing.collect(args.sources)
     new = {name: records.of_package(path) for name, path in packages.items()}
+    for backend in catalog().backends.values():
+        if backend.terms and any(record.name == backend.plugin for record in new.values()):
+            raise FeedstockError(f"Nothing was uploaded. {backend.terms.notice} Build without {backend.name}.")
     served = owner if label == "main" else f"{owner}/label/{label}"
     before = _hosted(served, {record.subdir for record in new.values()})
     if faults := list(coverage.faults(before, before | new)):

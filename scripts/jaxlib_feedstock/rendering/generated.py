@@ -17,7 +17,7 @@ from jaxlib_recipe.rows import Row, matrix
 
 from .. import IN_CHECKOUT, ROOT
 from ..toolenvs import tools
-from . import variants
+from . import pinning, variants
 
 Changes = Mapping[str, bytes | None]  # path from the root: new content, or None to delete
 
@@ -49,8 +49,14 @@ def readme_matrix(rows: Sequence[Row]) -> str:
 
 
 def _for_the_workflow() -> str:
-    names = [name for name, backend in catalog().backends.items() if backend.on_request]
-    return f"{{#- Written by `scripts/feedstock rerender`. #}}\n{{%- set on_request = {names!r} %}}\n"
+    backends = catalog().backends.values()
+    lists = {
+        "on_request": [one.name for one in backends if one.on_request],
+        "by_name": [one.name for one in backends if not one.in_all],
+        "not_open": [one.name for one in backends if one.terms],
+    }
+    lines = (f"{{%- set {key} = {names!r} %}}\n" for key, names in lists.items())
+    return "".join(["{#- Written by `scripts/feedstock rerender`. #}\n", *lines])
 
 
 def resolved_files(locks: Mapping[str, Lock]) -> dict[str, bytes]:
@@ -77,8 +83,16 @@ def changes(locks: Mapping[str, Lock], pending: Mapping[str, bytes] | None = Non
             (copy / name).write_bytes(content)
         process.run(["git", "init", "--quiet"], cwd=copy, failure="conda-smithy needs git. Install it.")
         worker = [smithy.program("python"), str(tools.WORKERS / "smithy_worker.py")]
+        texts = [
+            (ROOT / "recipe/meta.yaml").read_text(encoding="utf-8"),
+            *map(bytes.decode, resolved_files(locks).values()),
+        ]
+        whole = (smithy.prefix / "conda_build_config.yaml").read_text(encoding="utf-8")
+        (pins := Path(scratch, "conda_build_config.yaml")).write_text(
+            pinning.trimmed(whole, " ".join(texts)), encoding="utf-8"
+        )
         process.run(
-            [*worker, "rerender", "--no-check-uptodate", "-e", smithy.prefix / "conda_build_config.yaml"],
+            [*worker, "rerender", "--no-check-uptodate", "-e", pins],
             cwd=copy,
             env=smithy.environ(JAXLIB_PYTHONS=""),
             failure="conda-smithy cannot render the recipe. Nothing was changed.",

@@ -68,7 +68,7 @@ def conda_build_config(rows: Sequence[Row]) -> str:
 
 
 def warn_of_unfilled(rows: Sequence[Row]) -> None:
-    for slot in unfilled(rows):
+    for slot in (slot for slot in unfilled(rows) if catalog().backends[slot.backend].in_all):
         print(f"warning: {slot} has no row, since no lock has its inputs. Run `bump`.", file=sys.stderr)
 
 

@@ -66,6 +66,8 @@ _RENDERING, _RUNNING = Job.RENDER | Job.BUILD, Job.BUILD | Job.TEST
 TABLE = (
     # meta.yaml is rendered hundreds of times, and compiled anew for each.
     Replacement("jinja2:Environment.compile", ["source"], _RENDERING, _compiled_once),
+    # Each time it reads meta.yaml, it guesses the encoding anew.
+    Replacement("conda_build.metadata:UnicodeDammit", [], _RENDERING, functools.cache),
     # This renders the whole recipe to find an output's script, and then searches only shell scripts. Ours is Python.
     Replacement("conda_build.metadata:MetaData._get_used_vars_output_script", [], _RENDERING, _returns(set)),
     # conda reads the whole index for every solve, and verifies and byte-compiles every environment.
