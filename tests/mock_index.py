@@ -4,6 +4,9 @@ import time
 import zipfile
 from collections import defaultdict
 
+from current import LOCK, PYTHON
+from jaxlib_feedstock.benchmark import DOWNLOADS, cache_with_only_downloads
+from jaxlib_recipe import fetch
 from jaxlib_recipe.files import sha256
 from support import QuietHandler
 
@@ -72,3 +75,16 @@ class MockIndex:
                 return self.send_error(fault[1])
 
         return Handler
+
+
+def with_real_jax(folder):
+    """An index with the locked jax and jaxlib, and a cache that has them and keeps mock wheels to itself."""
+    index = MockIndex(folder / "index")
+    cache = cache_with_only_downloads(folder / "cache", set(DOWNLOADS) - {"wheels"})
+    (cache / "wheels").mkdir()
+    for name in ("jax", "jaxlib"):
+        wheel = LOCK.wheel(name, "linux-64", PYTHON)
+        (cache / "wheels" / fetch.fetch(wheel).parent.name).symlink_to(fetch.cache_path(wheel).parent)
+        (index.folder / wheel.file).symlink_to(fetch.cache_path(wheel))
+        index.link(name, wheel.file, wheel.sha256)
+    return index, cache

@@ -94,3 +94,10 @@ def amd_machine(*targets):
     nodes = "sys/class/kfd/kfd/topology/nodes"
     files = {f"{nodes}/{n}/properties": f"gfx_target_version {target}\n" for n, target in enumerate((0, *targets))}
     return {**files, "dev/kfd": ""}
+
+
+def pci_device(vendor, device, kind):
+    return {
+        f"sys/bus/pci/devices/0000:00:04.0/{name}": f"{value}\n"
+        for name, value in (("vendor", vendor), ("device", device), ("class", kind))
+    }

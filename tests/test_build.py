@@ -11,14 +11,17 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import yaml
 from conda_package_streaming.package_streaming import stream_conda_component
 from packaging.version import Version
 
+import patient
 import support
 from current import CPU as CPU_ROW
 from current import LOCK, OTHER_PYTHON, PYTHON, RELEASE, ROWS, TAG
 from jaxlib_feedstock import ROOT
 from jaxlib_feedstock.benchmark import cache_with_only_downloads
+from jaxlib_feedstock.building.stage import SMALLEST
 from jaxlib_feedstock.channels.archives import read_info
 from jaxlib_feedstock.channels.publishing import content_id
 from jaxlib_feedstock.toolenvs.tools import WORKERS
@@ -73,15 +76,15 @@ def test_an_interrupted_build_carries_on_and_gives_the_same_files(checkout, clea
     before = support.snapshot(output)
     command = support.feedstock_command(*CPU, root=checkout)
     with subprocess.Popen(command, cwd=checkout, env=os.environ | cache, stdout=subprocess.PIPE, text=True) as build:
-        next(line for line in build.stdout if "packaging jaxlib-core" in line)
-        next(line for line in build.stdout if "packaging" in line)
+        next(line for line in build.stdout if "packaging jaxlib-doctor" in line)
+        next(line for line in build.stdout if "packaging jax " in line)
         build.terminate()  # handled as Ctrl-C is, which a background job would ignore
         build.communicate()
     assert build.returncode == 130
     assert support.snapshot(output) == before
 
     again = feedstock(*CPU, root=checkout, **cache).stdout
-    assert "packaging jaxlib-core" not in again
+    assert "packaging jaxlib-doctor" not in again
     assert "Recipe tests: not run" in again
     assert len(contents(output)) == 6
     assert contents(output).items() <= contents(channel).items()
@@ -111,6 +114,27 @@ def test_a_channel_inside_the_recipe_folder_is_not_packed(checkout, channel):
         assert "building" not in done.stdout  # it is the recipe that `channel` was built from
     (checkout / "recipe/notes.tar").write_bytes(bytes(3 << 20))
     assert "notes.tar out of it" in feedstock(*CPU, root=checkout, status=1).stderr
+
+
+def test_smallest_is_what_ci_uses():
+    assert yaml.safe_load((ROOT / "conda-forge.yml").read_bytes())["conda_build"]["zstd_compression_level"] == SMALLEST
+    builds = re.findall(r"feedstock build .*", (ROOT / ".github/workflows/conda-build.yml").read_text())
+    assert builds
+    assert all("--smallest" in line for line in builds)
+
+
+@pytest.mark.sweep
+def test_smallest_holds_the_same_files_in_fewer_bytes_and_every_installer_opens_it(channel, tmp_path):
+    feedstock(*CPU, "--smallest", "--output", smallest := tmp_path / "channel")
+    assert contents(smallest).items() <= contents(channel).items()
+    (core,) = smallest.glob("linux-64/jaxlib-core-*")
+    assert core.stat().st_size < 0.9 * (channel / "linux-64" / core.name).stat().st_size
+    for tool in ("conda", "mamba", "pixi"):
+        (home := tmp_path / tool).mkdir()
+        shell = patient.made_by(tool, home, smallest)
+        assert support.installed(shell.prefix)["jaxlib-core"]["size"] == core.stat().st_size
+        assert not patient.failing(shell.doctor())
+        shell.close()
 
 
 def test_release_is_repeatable():

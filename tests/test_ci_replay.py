@@ -54,6 +54,7 @@ class Replay:
             action, given = step.get("uses", ""), step.get("with", {})
             if "checkout" in action:
                 shutil.copytree(ROOT / ".scripts", support.copy_of_feedstock(work) / ".scripts")
+                support.edit(work / "conda-forge.yml", "level: 22", "level: 3")  # which saves a quarter of an hour
                 edit and support.edit(work / edit[0], *edit[1:])
             elif "upload-artifact" in action:
                 for path in (

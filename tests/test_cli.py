@@ -21,7 +21,7 @@ def test_list_is_the_designed_matrix():
         )
     cuda = ["cpu", "cuda12 9.10", "cuda13 9.12", "cuda13 9.20"]
     assert found == {
-        ("linux-64", "wheel"): [*cuda, "rocm7", "rocm10"],
+        ("linux-64", "wheel"): [*cuda, "rocm7", "rocm10", "oneapi"],
         ("linux-64", "source"): [*cuda, "rocm7"],
         ("linux-aarch64", "wheel"): cuda,
         ("linux-aarch64", "source"): cuda,
@@ -36,7 +36,7 @@ def test_list_is_the_designed_matrix():
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("cuda11", "Valid: cpu, cuda12, cuda13, rocm7, rocm10, all"),
+        ("cuda11", "Valid: cpu, cuda12, cuda13, rocm7, rocm10, tpu, oneapi, all"),
         ("cuda12 --cudnn 9.20", "No cuDNN 9.20 build of cuda12. Valid: 9.10."),
         ("cuda12 --cudnn 9.1", "Valid: 9.10."),
         ("cpu --cudnn 9.10", "No cuDNN 9.10 build of cpu"),

@@ -192,6 +192,21 @@ def test_the_oldest_and_the_newest_toolkit_load_and_compile(channel, check, tmp_
     assert (done.stdout, len(done.stderr.splitlines())) == ("cpu 6\n", 1)
 
 
+@pytest.mark.sweep
+def test_mosaic_gpu_finds_nvdisasm_and_nvshmem_once_they_are_installed(channel, tmp_path):
+    specs = ("jax", "jaxlib-cuda12", "absl-py", "cuda-nvdisasm", "libnvshmem3")
+    prefix = install(tmp_path / "env", channel, f"python {PYTHON}.*", *specs)
+    flags = "--xla_dump_hlo_module_re=--xla_gpu_experimental_enable_nvshmem"
+
+    def said():
+        script = Path(__file__).with_name("mosaic_kernel.py")
+        return in_environment(prefix, "python", script, MOSAIC_GPU_DUMP_SASS=1, XLA_FLAGS=flags).stdout
+
+    assert ("EXIT" in (output := said()), "NVSHMEM: True" in output) == (True, True)
+    with hidden(prefix / "bin/nvdisasm", prefix / "lib/libnvshmem_device.bc"):
+        assert ("EXIT" in (output := said()), "NVSHMEM: True" in output) == (False, False)
+
+
 def test_rocm_is_found_in_the_environment_or_where_the_user_says(rocm_env, check, tmp_path):
     assert "did not discover the ROCm plugin" in check(rocm_env, "rocm7", "rocm.compiles", status=1).said
     check(rocm_env, "rocm7", "rocm.write_mock", MOCK_ROCM=tmp_path)

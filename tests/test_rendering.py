@@ -101,6 +101,15 @@ def test_the_generated_files_are_up_to_date():
     support.feedstock("rerender", "--check")
 
 
+@pytest.mark.sweep
+def test_plain_conda_smithy_with_the_whole_pinning_renders_the_same(checkout):
+    before, smithy = support.snapshot(checkout / ".ci_support"), support.conda_tools()
+    support.run("git", "init", "--quiet", cwd=checkout)
+    words = ("rerender", "--no-check-uptodate", "-e", smithy.prefix / "conda_build_config.yaml")
+    support.run(smithy.program("conda-smithy"), *words, cwd=checkout, env=smithy.environ(JAXLIB_PYTHONS=""))
+    assert support.snapshot(checkout / ".ci_support") == before
+
+
 def test_lint(checkout):
     support.feedstock("lint")
     support.edit(checkout / "recipe/meta.yaml", "  license: Apache-2.0\n", "")

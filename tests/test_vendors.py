@@ -8,13 +8,12 @@ import support
 from current import LOCK, PYTHON, RELEASE, TAG
 from jaxlib_doctor.vendors import cuda, rocm
 from jaxlib_feedstock import ROOT
-from jaxlib_feedstock.benchmark import DOWNLOADS, cache_with_only_downloads
 from jaxlib_feedstock.bumping.wheel_metadata import requirement
 from jaxlib_feedstock.channels.archives import read_info
 from jaxlib_recipe import RECIPE, fetch, pythons
 from jaxlib_recipe.backends import catalog
 from jaxlib_recipe.files import source_files
-from mock_index import MockIndex
+from mock_index import with_real_jax
 
 ENTRY = {"vendor": "toy", "label": "toy", "selector": "jaxlib-toy", "selects": "toy_*", "priority": 500}
 ENTRY |= {"rows": {"wheel": ["linux-64"]}, "runtime": "six"}
@@ -23,16 +22,9 @@ ENTRY |= {"rows": {"wheel": ["linux-64"]}, "runtime": "six"}
 def test_a_toy_vendor_is_locked_built_and_tested(checkout, tmp_path):
     shutil.copyfile(ROOT / "tests/toy_vendor.py", checkout / "recipe/jaxlib_recipe/vendors/toy.py")
     support.cut_down(checkout, cpu={"rows": {"wheel": ["linux-64"]}}, toy=ENTRY)
-    index, abi = MockIndex(tmp_path / "index"), pythons.abi_tag(PYTHON)
-    wheels = {name: LOCK.wheel(name, "linux-64", PYTHON) for name in ("jax", "jaxlib")}
-    cache = cache_with_only_downloads(tmp_path / "cache", set(DOWNLOADS) - {"wheels"})
-    (cache / "wheels").mkdir()
-    for wheel in wheels.values():
-        (cache / "wheels" / fetch.fetch(wheel).parent.name).symlink_to(fetch.cache_path(wheel).parent)
-    for name, wheel in wheels.items():
-        (index.folder / wheel.file).symlink_to(fetch.cache_path(wheel))
-        index.link(name, wheel.file, wheel.sha256)
-    asked = next(iter(requirement(fetch.cache_path(wheels["jax"]), "libtpu", "tpu"))).version.removesuffix(".*")
+    (index, cache), abi = with_real_jax(tmp_path), pythons.abi_tag(PYTHON)
+    jax = fetch.fetch(LOCK.wheel("jax", "any", "any"))
+    asked = next(iter(requirement(jax, "libtpu", "tpu"))).version.removesuffix(".*")
     driver = support.shared_library(tmp_path / "libtoydriver.so.1")
     library = support.shared_library(tmp_path / "toy.so", "-Wl,--no-as-needed", driver, "-nostdlib")
     files = {"libtoy/__init__.py": "GREETING = 'hello'", "libtoy/toy.so": library.read_bytes()}

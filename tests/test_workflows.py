@@ -59,7 +59,9 @@ def test_a_forks_first_push_builds_the_wheel_rows_on_hosted_runners_and_uploads_
     jobs = started(BUILD)
     configs = dict(zip(variants.config_names(ROWS), ROWS, strict=True))
     assert names(jobs) == {"settings", "build", "build-on-request"}
-    assert {entry["CONFIG"] for _, _, entry in jobs if entry} == {n for n, r in configs.items() if r.origin == "wheel"}
+    assert {entry["CONFIG"] for _, _, entry in jobs if entry} == {
+        n for n, r in configs.items() if r.origin == "wheel" and not r.backend.terms
+    }
     assert not [job for _, job, entry in jobs if "self-hosted" in runner_of(job, entry)]
     assert all(job["env"]["UPLOAD_PACKAGES"] == "False" for _, job, entry in jobs if entry)
     assert names(started(EVERY["bump.yml"])) == {"settings"}
@@ -83,6 +85,12 @@ def test_a_release_waits_for_the_wheel_rows_and_for_neither_rocm_nor_source():
     assert "release" in names(started(BUILD, BUILD["jobs"].keys() - {"settings", "build"}, **SET_UP))
     assert "release" not in names(started(BUILD, **SET_UP, **{"github.event_name": "pull_request"}))
     assert "rocm" not in str(BUILD["jobs"]["build"])
+
+
+def test_what_is_built_only_by_name_is_tested_and_not_uploaded():
+    assert [name for name, job in BUILD["jobs"].items() if "oneapi" in str(job)] == ["build-on-request"]
+    releases = {entry["release"] for name, _, entry in started(BUILD, **SET_UP) if name == "release-on-request"}
+    assert releases == {row.lock.version for row in ROWS if row.backend.vendor == "rocm" and row.origin == "wheel"}
 
 
 def test_conda_smithys_scripts_get_no_secret_and_the_recipe_prints_none():

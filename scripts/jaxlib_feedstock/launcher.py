@@ -30,6 +30,7 @@ def _create(link: Path, wanted: list[str]) -> None:
     """Build in a fresh folder and name it only when done: an interrupted or parallel start harms nothing."""
     import shutil
     import tempfile
+    from importlib import metadata
 
     from jaxlib_recipe.files import write_text
     from jaxlib_recipe.process import run
@@ -40,13 +41,16 @@ def _create(link: Path, wanted: list[str]) -> None:
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     # pip's settings may send every install to another place.
     elsewhere = ["--no-user", f"--prefix={folder}", "--target=", f"--root={folder.anchor}"]
+    # Giving the new environment a pip first takes seconds. From version 23 on, the caller's can install into it.
+    borrowed = any(int(one.version.partition(".")[0]) >= 23 for one in metadata.distributions(name="pip"))
+    pip = [sys.executable, "-P", "-m", "pip", f"--python={python}"] if borrowed else [str(python), "-I", "-m", "pip"]
     try:
         run(
-            [sys.executable, "-m", "venv", folder],
+            [sys.executable, "-m", "venv", *(["--without-pip"] if borrowed else []), folder],
             failure="Cannot create a virtual environment. Install Python's venv module (Debian: python3-venv).",
         )
         run(
-            [python, "-I", "-m", "pip", "install", "--quiet", "--no-compile", *elsewhere, *wanted],
+            [*pip, "install", "--quiet", "--no-compile", "--ignore-installed", *elsewhere, *wanted],
             failure="Cannot install the tool's Python packages. Check the network and your pip settings.",
         )
     except BaseException:

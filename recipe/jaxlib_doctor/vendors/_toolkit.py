@@ -9,13 +9,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import deviceless, installer, probes, shell, specs
+from .. import deviceless, installer, packages, probes, shell, specs
 from ..installation import Installation
 from ..interpreter import folder_of, within
 from ..report import Check
 from ._nvidia import mapped_files
 
 _DATA_DIR = re.compile(r"""--xla_gpu_cuda_data_dir=(?:"([^"]*)"|'([^']*)'|(\S*))""")
+_LIBRARY = re.compile(r"lib/lib[^/]*\.so\.\d+")
 _TOOLS = {"bin/ptxas": "cuda-nvcc-tools", "nvvm/libdevice/libdevice.10.bc": "cuda-nvvm-tools"}
 
 
@@ -123,15 +124,11 @@ def libraries(installation: Installation) -> Check:
         return Check(
             "libraries", "fail" if faults else "warn", "; ".join([detail, *faults]), _removal(installation, foreign)
         )
+    if lost := packages.lost_files(installation, backend.packages, _LIBRARY):
+        return Check("libraries", "fail", *lost)
     if absent or problem:
-        names = [name for name in backend.packages if name in installation.records]
-        lost = [
-            name
-            for name in names
-            if not all((installation.prefix / f).exists() for f in installation.records[name].files)
-        ]
-        tool, gone = installer.of(installation), [name for name in backend.packages if name not in names]
-        fix = tool.install(*gone) if gone else tool.reinstall(*(lost or names or installation.own_packages))
+        tool, gone = installer.of(installation), [name for name in backend.packages if name not in installation.records]
+        fix = tool.install(*gone) if gone else tool.reinstall(*(backend.packages or installation.own_packages))
         return Check("libraries", "fail", f"CUDA's libraries do not load: {', '.join(absent) or problem}", fix)
     return Check("libraries", "ok", "CUDA's libraries load from this environment")
 

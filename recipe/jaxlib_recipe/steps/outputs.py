@@ -5,6 +5,7 @@ import os
 import shutil
 import zipfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from string import Template
@@ -48,9 +49,11 @@ class Job:
 def _core(job: Job) -> None:
     dist_info = sitepackages.install(job.handover.wheel("jaxlib", job.python), job.site)
     files = sitepackages.recorded(dist_info)
-    relink(files, job.prefix, None, strip=job.handover.strip)
-    sitepackages.rewrite_record(dist_info, files)
-    sitepackages.write_bytecode(job.site / "jaxlib", job.prefix)
+    with ThreadPoolExecutor() as pool:
+        bytecode = pool.submit(sitepackages.write_bytecode, job.site / "jaxlib", job.prefix)
+        relink(files, job.prefix, None, strip=job.handover.strip)
+        sitepackages.rewrite_record(dist_info, files)
+        bytecode.result()
     write_facts(job.prefix, job.name, CoreFacts(cpu_baseline=job.handover.cpu_baseline))
 
 

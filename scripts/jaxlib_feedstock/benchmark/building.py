@@ -1,6 +1,7 @@
 """How long the tool takes."""
 
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -14,12 +15,14 @@ from jaxlib_recipe.fetch import fetch
 from jaxlib_recipe.locks import Wheel
 
 from .. import ROOT
+from ..building.stage import QUICK
 from ..rendering import variants
 from ..selection import select, with_companions
 from ..toolenvs import tools
 from . import FEEDSTOCK, Figure, cache_with_only_downloads, measured
 
 CPU = ("cpu", "--python", "3.13")
+FOREIGN = ("linux-aarch64", "win-64")
 
 
 def _repack(wheels: Iterable[Wheel], scratch: Path) -> float:
@@ -41,10 +44,10 @@ def _repack(wheels: Iterable[Wheel], scratch: Path) -> float:
     return seconds
 
 
-def _wheels(backend: str, *pythons: str) -> set[Wheel]:
+def _wheels(backend: str, *pythons: str, platform: str | None = None) -> set[Wheel]:
     return {
         wheel
-        for row in with_companions(select([backend], pythons=pythons), every_backend=True)
+        for row in with_companions(select([backend], pythons=pythons, platform=platform), every_backend=True)
         for wheel in row.locked_wheels()
     }
 
@@ -58,17 +61,20 @@ def _build(folder: Path, *words: str) -> tuple[float, float]:
 
 
 def steps(scratch: Path) -> Iterator[Figure]:
-    """One CPU build, the same again, then one more Python, backend and cuDNN level."""
+    """One CPU build, the same again, then one more Python, backend, platform and cuDNN level."""
     _build(scratch / "warm-up", "cpu", "cuda13", "--python=3.12,3.13", "--no-test")
+    for platform in FOREIGN:
+        _build(scratch / "warm-up", *CPU, f"--platform={platform}")
     folder, cpu = scratch / "steps", _wheels("cpu", "3.13")
     repack = statistics.median(_repack(cpu, scratch) for _ in range(3))
     yield Figure(
-        "`build cpu --python 3.13 --no-test` / repack", _build(folder, *CPU, "--no-test")[0], repack, "s", "≤ 8"
+        "`build cpu --python 3.13 --no-test` / repack", _build(folder, *CPU, "--no-test")[0], repack, "s", "≤ 2.3"
     )
     yield Figure("the same again / repack", _build(folder, *CPU, "--no-test")[0], repack, "s", "< 1")
     for what, words, new in (
         ("a second Python", ("cpu", "--python=3.12"), _wheels("cpu", "3.12") - cpu),
         ("a second backend", ("cuda13", "--python=3.13", "--cudnn=9.12"), _wheels("cuda13", "3.13") - cpu),
+        *((name, (*CPU, f"--platform={name}"), _wheels("cpu", "3.13", platform=name) - cpu) for name in FOREIGN),
     ):
         yield Figure(
             f"{what} / repack of its new wheels", _build(folder, *words, "--no-test")[0], _repack(new, scratch), "s", ""
@@ -82,10 +88,11 @@ def conda_build(scratch: Path) -> Iterator[Figure]:
     conda = tools.ensure("conda-build", tools.BUILD)
     config = ROOT / ".ci_support" / f"{variants.config_names(select(['cpu']))[0]}.yaml"
     command = [conda.program("conda"), "build", str(RECIPE), "-m", str(config), f"--croot={scratch}/root"]
-    plain = measured(command, scratch / "log", conda.environ(JAXLIB_PYTHONS="3.13"))[0]
-    yield Figure(
-        "plain conda-build / `build cpu --python 3.13`", plain, _build(scratch / "tested", *CPU)[0], "s", "≥ 4"
-    )
+    ours = _build(scratch / "tested", *CPU)[0]
+    for what, words in (("the same zstd level", [f"--zstd-compression-level={QUICK}"]), ("its default level", [])):
+        plain = measured([*command, *words], scratch / "log", conda.environ(JAXLIB_PYTHONS="3.13"))[0]
+        yield Figure(f"plain conda-build at {what} / `build cpu --python 3.13`", plain, ours, "s", "")
+        shutil.rmtree(scratch / "root")
 
 
 def everything(scratch: Path) -> Iterator[Figure]:

@@ -4,8 +4,11 @@ import json
 import os
 import statistics
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
+
+import rattler.package_streaming
 
 from jaxlib_recipe import process
 from jaxlib_recipe.fetch import fetch
@@ -49,16 +52,26 @@ def _jaxlib_megabytes(prefix: Path) -> tuple[float, float]:
     return sum(record["size"] for record in records) / 1e6, sum(path.lstat().st_size for path in files) / 1e6
 
 
+def _unpacking(package: Path, scratch: Path) -> float:
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        started = time.perf_counter()
+        rattler.package_streaming.extract(package, Path(folder))
+        return time.perf_counter() - started
+
+
 def sizes(scratch: Path) -> Iterator[Figure]:
     newest = select(["cpu"])[0].lock.version
     conda_forge.install([PYTHON, f"jaxlib =={SHARED_RELEASE} cpu*"], scratch / "theirs")
     theirs = _jaxlib_megabytes(scratch / "theirs")
     for release in (newest, SHARED_RELEASE):
-        channel = _channel(scratch, "cpu", f"--release={release}")
+        channel = _channel(scratch, "cpu", f"--release={release}", "--smallest")
         conda_forge.install([PYTHON, f"jaxlib-cpu =={release}"], scratch / release, first=[channel])
         ours = _jaxlib_megabytes(scratch / release)
-        for number, (what, target) in enumerate((("download", "≤ 0.92"), ("installed", "≤ 0.72"))):
+        for number, (what, target) in enumerate((("download", "≤ 0.80"), ("installed", ""))):
             yield Figure(f"CPU `jaxlib*` {release}, {what} / conda-forge's", ours[number], theirs[number], "MB", target)
+    cores = [next(one.glob("*/jaxlib-core-*")) for one in (channel, _channel(scratch, "cpu", f"--release={release}"))]
+    smallest, quick = map(min, zip(*([_unpacking(core, scratch) for core in cores] for _ in range(7)), strict=True))
+    yield Figure("unpacking `jaxlib-core`, with `--smallest` / without", smallest, quick, "s", "≤ 1.5")
 
     def environment(*channel: Path) -> float:
         records = conda_forge.solve(

@@ -18,6 +18,7 @@ from ..toolenvs import condarc, shared, tools
 from .stage import Stage
 
 Builder = Literal["conda-build", "plain", "boa"]
+Share = Literal["", "core", "rest"]  # of a row's outputs; the default builder can take them side by side
 _CHANNELS = ("--override-channels", "-c", "conda-forge")
 
 
@@ -29,8 +30,10 @@ def tools_of(builder: Builder) -> tools.Tools:
     return tools.ensure("boa", tools.BOA) if builder == "boa" else tools.ensure("conda-build", tools.BUILD)
 
 
-def build_row(stage: Stage, row: Row, settings: Settings, choices: variants.Choices, builder: Builder) -> list[str]:
-    """Build the row's packages that the stage lacks, and return the names of all of them."""
+def build_row(
+    stage: Stage, row: Row, settings: Settings, choices: variants.Choices, builder: Builder, share: Share = ""
+) -> list[str]:
+    """Build those of the share's packages that the stage lacks, and return the names of all the row's."""
     conda = tools_of(builder)
     with caching.scratch() as scratch:
         variant, out, names = scratch / "variant.yaml", scratch / "out", scratch / "names.json"
@@ -41,7 +44,7 @@ def build_row(stage: Stage, row: Row, settings: Settings, choices: variants.Choi
             env["JAXLIB_BAZEL_SETTINGS"] = str(settings.save(scratch / "settings.json"))
         if builder == "conda-build":
             command = _worker(conda, scratch, "build", f"--recipe={stage.recipe}", f"--variant={variant}")
-            command += [f"--staged={stage.channel}", f"--zstd-level={stage.zstd_level}"]
+            command += [f"--staged={stage.channel}", f"--zstd-level={stage.zstd_level}", f"--share={share}"]
             command += ["--activate"] if row.origin == "source" else []  # only Bazel needs it
             command += ["--real-host"] if choices.local_toolkit else []
         else:
@@ -56,7 +59,7 @@ def build_row(stage: Stage, row: Row, settings: Settings, choices: variants.Choi
                 (scratch / "condarc").write_text(yaml.safe_dump(chosen), encoding="utf-8")
                 env["CONDARC"] = str(scratch / "condarc")
         try:
-            logged.run(command, log=stage.log(f"build {row}"), env=env, what=f"building {row}")
+            logged.run(command, log=stage.log(f"build {row} {share}".strip()), env=env, what=f"building {row}")
             made = [f"{path.parent.name}/{path.name}" for path in out.glob("*/*.conda")]
             return sorted(json.loads(names.read_bytes()) if names.exists() else made)
         finally:

@@ -6,12 +6,14 @@ from argparse import Namespace
 from jaxlib_recipe.errors import UsageError
 
 from .. import caching
-from ..benchmark import building, installing, upkeep
+from ..benchmark import building, installing, upkeep, waiting
 from ..rendering import generated
 from ..selection import this_platform
 
 PARTS = {
     "start-up": building.start_up,
+    "first-command": waiting.first_command,
+    "rerender": waiting.rerender,
     "steps": building.steps,
     "conda-build": building.conda_build,
     "all": building.everything,

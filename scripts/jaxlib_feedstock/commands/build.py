@@ -3,29 +3,21 @@
 import os
 import shlex
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed, wait
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
-
-import psutil
 
 from jaxlib_recipe.backends import catalog
 from jaxlib_recipe.bazel.settings import Settings
 from jaxlib_recipe.errors import FeedstockError, UsageError
-from jaxlib_recipe.fetch import cached, fetch
+from jaxlib_recipe.fetch import cache_path, cached, fetch
 from jaxlib_recipe.rows import Row, row_in
 
-from .. import logged
-from ..building import builders, emulation, source_options, stage
+from ..building import builders, emulation, parallel, source_options, stage
 from ..channels import archives, coverage, editing, index, patches, publishing, records
 from ..logged import say
 from ..selection import backend_names, select, this_platform, with_companions
 from ..toolenvs import shared
-
-T = TypeVar("T")
-WORKERS = min(os.cpu_count() or 1, 4)
 
 
 def run(args: Namespace) -> None:
@@ -52,23 +44,43 @@ def run(args: Namespace) -> None:
         raise UsageError("--channel is for the tests under --emulate. Add that, or leave it out.")
     if os.environ.get(shared.OFFLINE) == "only":
         _check_cached(rows, args.builder)
-    for builder in dict.fromkeys(("conda-build", args.builder)):  # here, where Ctrl-C reaches it at once
-        builders.tools_of(builder)
+    with parallel.meanwhile(fetch, [wheel for wheel in rows[0].locked_wheels() if not cache_path(wheel).exists()]):
+        for builder in dict.fromkeys(("conda-build", args.builder)):  # here, where Ctrl-C reaches it at once
+            builders.tools_of(builder)
 
     with stage.opened(args.builder, rows, smallest=args.smallest) as staged:
+        families = _families(rows)
+
+        def audit(names: Iterable[str]) -> None:
+            largest_first = sorted(names, key=lambda name: -(staged.channel / name).stat().st_size)
+            parallel.each(partial(_audit, staged), [name for name in largest_first if not staged.passed("audit", name)])
+
+        def build_row(row: Row) -> None:
+            say(f"building {row} for Python {' '.join(row.pythons)}")
+            for wheel in row.locked_wheels():
+                fetch(wheel)
+            names: list[str] = []
+
+            def build_share(share: builders.Share) -> None:
+                names[:] = builders.build_row(staged, row, settings, choices[str(row)], args.builder, share)
+                if share == "rest":  # it ends first
+                    audit(name for name in names if "/jaxlib-core-" not in name)
+
+            # A second conda-build pays only with a core to spare, and with the release's small packages still to make.
+            spare = args.builder == "conda-build" and row.origin == "wheel" and len(families) < parallel.WORKERS
+            first = not any(staged.channel.glob(f"{row.platform}/jaxlib-dev-{row.lock.version}-*"))
+            shares: list[builders.Share] = ["core", "rest"] if spare and first else [""]
+            parallel.each(build_share, shares)
+            staged.remember(row, ids[str(row)], names)
 
         def build_family(family: list[Row]) -> None:
             for row in family:
                 if not staged.packages_of(row, ids[str(row)]):
-                    say(f"building {row} for Python {' '.join(row.pythons)}")
-                    for wheel in row.locked_wheels():
-                        fetch(wheel)
-                    names = builders.build_row(staged, row, settings, choices[str(row)], args.builder)
-                    staged.remember(row, ids[str(row)], names)
+                    build_row(row)
 
-        _in_parallel(build_family, _families(rows))
+        parallel.each(build_family, families)
         names = sorted({name for row in rows for name in staged.packages_of(row, ids[str(row)]) or ()})
-        _in_parallel(lambda name: _audit(staged, name), [name for name in names if not staged.passed("audit", name)])
+        audit(names)
         tests = "not run (--no-test)" if args.no_test else _test(staged, names, rows, args, emulator)
         written = publishing.add(args.output, {name: staged.channel / name for name in names}, overwrite=True)
 
@@ -98,23 +110,6 @@ def _families(rows: Sequence[Row]) -> list[list[Row]]:
     for row in rows:
         families.setdefault(row.lock.version if row.origin == "wheel" else "source", []).append(row)
     return list(families.values())
-
-
-def _in_parallel(work: Callable[[T], None], items: Iterable[T]) -> None:
-    pool = ThreadPoolExecutor(WORKERS)
-    jobs = [pool.submit(work, item) for item in items]
-    try:
-        for done in as_completed(jobs):
-            done.result()
-    except BaseException:
-        logged.stopping.set()
-        pool.shutdown(wait=False, cancel_futures=True)
-        for child in psutil.Process().children():
-            with suppress(psutil.Error):
-                child.terminate()
-        wait([job for job in jobs if job.running()], timeout=5)  # an audit cannot be stopped, and need not finish
-        raise
-    pool.shutdown()
 
 
 def _audit(staged: stage.Stage, name: str) -> None:
@@ -148,7 +143,7 @@ def _test(
     waiting = [name for name in names if not staged.passed("test", name) and archives.has_tests(staged.channel / name)]
     if waiting:
         index.write(staged.channel, records.of_channel(staged.channel))
-        _in_parallel(test, waiting)
+        parallel.each(test, waiting)
     return verdict
 
 

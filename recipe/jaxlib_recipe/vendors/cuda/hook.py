@@ -28,6 +28,11 @@ def prepare_cuda() -> None:
             if any(Path(__file__).parents[1].glob("jaxlib-0.4.*")):  # its XLA looks for ptxas by the flag alone
                 os.environ["XLA_FLAGS"] = f'--xla_gpu_cuda_data_dir="{prefix}" {os.environ.get("XLA_FLAGS", "")}'
 
+    # Mosaic GPU looks for NVSHMEM only among pip's packages.
+    for part, name in (("BC", "libnvshmem_device.bc"), ("SO", "libnvshmem_host.so.3")):
+        if (prefix / "lib" / name).exists():
+            os.environ.setdefault(f"MOSAIC_GPU_NVSHMEM_{part}_PATH", str(prefix / "lib" / name))
+
     # Our RPATH beats LD_LIBRARY_PATH, but cuDNN finds its parts by RUNPATH, which does not. What is already
     # loaded beats both.
     others = [Path(folder) for folder in os.environ.get("LD_LIBRARY_PATH", "").split(":") if folder]

@@ -18,6 +18,7 @@ def _config(scratch: Path, **options: object) -> Config:
 def build_row(args: argparse.Namespace) -> None:
     """Leaves the new packages in SCRATCH/out, and the names of all the row's in SCRATCH/names.json."""
     environments.state.staged, environments.state.real_host = args.staged, args.real_host
+    environments.state.share = args.share
     replacements.apply(replacements.Job.BUILD)
     config = _config(
         args.scratch,
@@ -50,6 +51,7 @@ def main() -> None:
     build.add_argument("--variant", required=True)
     build.add_argument("--staged", type=Path, required=True)
     build.add_argument("--zstd-level", type=int, required=True)
+    build.add_argument("--share", default="")
     build.add_argument("--activate", action="store_true")
     build.add_argument("--real-host", action="store_true")
     test = commands.add_parser("test")

@@ -42,6 +42,7 @@ class State:
 
     staged: Path = Path()
     real_host: bool = False
+    share: str = ""  # of the outputs: "core" or "rest", while another process builds the others
     names: set[str] = field(default_factory=set)  # of every package that conda-build asked about
 
 
@@ -172,8 +173,9 @@ def link_shared(prefix: str, records: Sequence[PackageRecord]) -> None:
         if not shared.is_whole(common):
             print(f"::progress::installing {len(records)} packages to build with (once)")
             install(common, records)
+            site = list(common.glob("lib/python3.??/site-packages"))
             for python in common.glob("bin/python"):
-                subprocess.run([python, "-m", "compileall", "-qq", *common.glob("lib/python3.??/site-packages")])
+                subprocess.run([python, "-m", "compileall", "-qq", "-x", "/(pip|setuptools)/", *site])
             shared.seal(common)
     Path(prefix).parent.mkdir(parents=True, exist_ok=True)
     if os.name == "nt":  # symlinks need a privilege there
@@ -192,7 +194,8 @@ def for_building(prefix: str, records: Sequence[PackageRecord], *, env: str, **_
 def is_staged(metadata: MetaData, *_: object, **__: object) -> bool:
     name = "/".join(Path(bldpkg_path(metadata)).parts[-2:])
     state.names.add(name)
-    return (state.staged / name).exists()
+    mine = state.share in ("", "core" if metadata.name() == "jaxlib-core" else "rest")
+    return not mine or (state.staged / name).exists()
 
 
 def fetch_run_exports(
