@@ -27,7 +27,7 @@ def served(tmp_path_factory):
         "build", "oneapi", "--python", PYTHON, "--output", folder / "channel", JAXLIB_FEEDSTOCK_CACHE=cache
     )
     assert "Audit: passed. Recipe tests: passed" in done.stdout
-    assert "check: oneapi.falls_back" in next(cache.glob("stages/*/logs/test*-oneapi_*")).read_text()
+    assert "compiled to SPIR-V" in next(cache.glob("stages/*/logs/test*-oneapi_*")).read_text()
     return folder / "channel"
 
 
@@ -97,7 +97,7 @@ def test_the_doctor_offers_it_for_a_discrete_gpu_alone(served, tmp_path):
 
 
 @pytest.mark.sweep
-def test_it_loads_against_intels_own_wheels_and_cannot_compile_with_no_device(env, tmp_path):
+def test_it_loads_against_intels_own_wheels_and_compiles_with_no_device(env, tmp_path):
     wheel = fetch.fetch(ROW.lock.wheel(ROW.backend.plugin, "linux-64", PYTHON))
     with zipfile.ZipFile(wheel) as archive:
         metadata = archive.read(next(name for name in archive.namelist() if name.endswith("/METADATA")))
@@ -107,7 +107,5 @@ def test_it_loads_against_intels_own_wheels_and_cannot_compile_with_no_device(en
     check(env, "oneapi.loads", **real)
     check(env, "oneapi.falls_back", JAX_PLATFORMS="", **real)
     in_environment(env, "jaxlib-doctor", "--no-device", **real)
-    described = 'oneapi_compute_capability { architecture: "BMG" }'
-    code = f"from jaxlib_doctor.deviceless import *; compiled(elementwise, 'oneapi', {described!r}, 32)"
-    # Once a release can, make this a check of the recipe's.
-    assert "UNIMPLEMENTED" in in_environment(env, "python", "-c", code, status=1, **real).said
+    said = check(env, "oneapi.compiles", XLA_FLAGS=f"--xla_gpu_kernel_cache_file={tmp_path}/kernels", **real).stdout
+    assert "compiled to SPIR-V" in said

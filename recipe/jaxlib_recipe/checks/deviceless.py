@@ -19,11 +19,15 @@ class ElfHeader(NamedTuple):
     flags: int
 
 
-def kernels(function: Callable[[jax.Array], jax.Array], vendor: str, capability: str, warp: int) -> list[ElfHeader]:
-    """Compile `function`, and read the code objects from the kernel cache that XLA_FLAGS names.
-    Old releases write none without a driver, and keep them in the executable."""
+def code(function: Callable[[jax.Array], jax.Array], vendor: str, capability: str, warp: int) -> bytes:
+    """Compile `function`, and read its code from the kernel cache that XLA_FLAGS names.
+    Old releases write none without a driver, and keep it in the executable."""
     cache = Path(os.environ["XLA_FLAGS"].rpartition("--xla_gpu_kernel_cache_file=")[2])
     cache.unlink(missing_ok=True)
     executable = compiled(function, vendor, capability, warp)
-    content = cache.read_bytes() if cache.exists() else serialize_executable.serialize(executable)[0]
+    return cache.read_bytes() if cache.exists() else bytes(serialize_executable.serialize(executable)[0])
+
+
+def kernels(function: Callable[[jax.Array], jax.Array], vendor: str, capability: str, warp: int) -> list[ElfHeader]:
+    content = code(function, vendor, capability, warp)
     return [ElfHeader(*struct.unpack_from("<8xB9xH28xI", content, m.start())) for m in re.finditer(b"\x7fELF", content)]

@@ -80,6 +80,7 @@ def changes(locks: Mapping[str, Lock], pending: Mapping[str, bytes] | None = Non
         ours = {"README.md": readme, "recipe/conda_build_config.yaml": variants.conda_build_config(rows)}
         ours["templates/backends.jinja"] = _for_the_workflow()
         for name, content in {**{name: text.encode() for name, text in ours.items()}, **files}.items():
+            (copy / name).parent.mkdir(exist_ok=True)
             (copy / name).write_bytes(content)
         process.run(["git", "init", "--quiet"], cwd=copy, failure="conda-smithy needs git. Install it.")
         worker = [smithy.program("python"), str(tools.WORKERS / "smithy_worker.py")]

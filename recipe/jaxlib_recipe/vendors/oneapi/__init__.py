@@ -51,6 +51,7 @@ class OneApi(WithInstallation):
         return [
             Step("write_mock", {"MOCK_MKL": str(scratch)}),
             Step("loads", mocked),
+            Step("compiles", {**mocked, "XLA_FLAGS": f"--xla_gpu_kernel_cache_file={scratch}/kernels"}),
             Step("falls_back", {**mocked, "JAX_PLATFORMS": ""}),
         ]
 

@@ -1,4 +1,4 @@
-"""Checks of a oneAPI build that need no GPU. oneMKL is a mock in them. The plugin cannot compile with no device."""
+"""Checks of a oneAPI build that need no GPU. oneMKL is a mock in them."""
 
 import importlib
 import os
@@ -6,10 +6,14 @@ import pkgutil
 import re
 from pathlib import Path
 
+from jaxlib_doctor.deviceless import elementwise
+
 from ...checks import PREFIX, expect
 from ...checks.environment import doctors_vendor
 from ...checks.mock_libraries import write_libraries
 from . import OneApi
+
+SPIR_V = (0x07230203).to_bytes(4, "little")
 
 
 def write_mock(backend: OneApi) -> None:
@@ -28,6 +32,15 @@ def loads(backend: OneApi) -> None:
     for stem in ("libsycl.", "libze_loader.", "libmpi."):
         found = [path for path in mapped if path.name.startswith(stem)]
         expect(found and all(path.is_relative_to(PREFIX.resolve()) for path in found), f"{stem}so came from {found}")
+
+
+def compiles(backend: OneApi) -> None:
+    """A matmul would need a device, since oneDNN opens one to plan it."""
+    from ...checks import deviceless
+
+    code = deviceless.code(elementwise, backend.vendor, 'oneapi_compute_capability { architecture: "BMG" }', warp=32)
+    expect(SPIR_V in code, "compiling for Battlemage gave no SPIR-V")
+    print("  elementwise compiled to SPIR-V for Battlemage")
 
 
 def falls_back(_: OneApi) -> None:
