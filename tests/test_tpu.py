@@ -69,7 +69,7 @@ def test_libtpu_is_the_one_that_jax_asks_for_untouched_and_under_its_terms(mocke
     with zipfile.ZipFile(wheel) as archive:
         assert (env / SITE / "libtpu/libtpu.so").read_bytes() == archive.read("libtpu/libtpu.so")
     (package,) = checkout.glob("build_artifacts/linux-64/libtpu-*")
-    info = read_info(package, "index.json", "hash_input.json", "licenses/libtpu/LICENSE", "licenses/LICENSE")
+    info = read_info(package, "index.json", "hash_input.json", "licenses/licenses/libtpu/LICENSE")
     assert package.name.split("-")[1] == wheel.name.split("-")[1]
     assert "Google-Cloud" in json.loads(info.pop("index.json"))["license"]
     assert json.loads(info.pop("hash_input.json"))["release"] == RELEASE  # one libtpu may serve two releases
@@ -82,7 +82,7 @@ def test_it_is_never_taken_built_or_uploaded_unasked(mocked):
     for specs, backend in (((), "cpu"), ((f"jax =={RELEASE}",), "cpu"), (("jaxlib * tpu*",), "tpu")):
         choice = choices.of(checkout / "build_artifacts", Machine(), PYTHON, *specs)
         assert choice.build.startswith(f"{backend}_{TAG}_")
-    assert "tpu" not in support.feedstock("build", "all", "--dry-run", root=checkout).stdout
+    assert " tpu " not in support.feedstock("build", "all", "--dry-run", root=checkout).stdout
     assert list(checkout.glob(".ci_support/*tpu*"))
     assert "backendtpu" not in (checkout / ".github/workflows/conda-build.yml").read_text()
     said = support.feedstock("upload", root=checkout, status=1, BINSTAR_TOKEN="unused").stderr

@@ -90,7 +90,7 @@ class Computation(NamedTuple):
     device: str
     right: bool
     complaint: str  # JAX logs why a plugin does not start, and carries on
-    modules: frozenset[str]  # those that it had to search for
+    modules: frozenset[str]  # the top-level ones that it had to search for
 
 
 def compute() -> Computation:
@@ -109,7 +109,8 @@ def compute() -> Computation:
     searched = frozenset(
         name
         for name, module in list(sys.modules.items())
-        if name not in vars(sys)["at_start"] and getattr(vars(module).get("__spec__"), "has_location", False)
+        if "." not in name and name not in {*vars(sys)["at_start"], __package__}
+        if getattr(vars(module).get("__spec__"), "has_location", False)
     )
     backend, device = jax.default_backend(), jax.devices()[0].device_kind
     return Computation(backend, device, float(total) == 2048, "".join(complaints[:1]), searched)

@@ -152,7 +152,7 @@ def computation(installation: Installation, vendor: Vendor | None) -> Check:
         if isinstance(python.on_cpu, NoAnswer):
             env, answer = probes.ON_CPU, python.on_cpu
         return Check("computation", "fail", *_explained(installation, env, answer))
-    if stray := packages.stray_in_current_folder(installation, sorted(m for m in answer.modules if "." not in m)):
+    if stray := packages.stray_in_current_folder(installation, sorted(answer.modules)):
         return Check("computation", "fail", f"JAX computes elsewhere, but {stray[0]}", stray[1])
     advice = "put the output of `jaxlib-doctor --report` in a bug report"
     if not answer.right:
