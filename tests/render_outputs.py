@@ -12,7 +12,14 @@ replacements.apply(replacements.Job.RENDER)
 recipe, result, *variants = sys.argv[1:]
 rendered = {}
 for variant in variants:
-    outputs = api.render(recipe, variant_config_files=[variant], finalize=False, bypass_env_check=True, verbose=False)
+    outputs = api.render(
+        recipe,
+        variant_config_files=[variant],
+        finalize=False,
+        bypass_env_check=True,
+        verbose=False,
+        croot=f"{result}-root",
+    )
     rendered[Path(variant).stem] = [
         {
             "file": "/".join(Path(bldpkg_path(output)).parts[-2:]),

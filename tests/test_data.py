@@ -44,7 +44,7 @@ def loaded(tmp_path, old, new, more=""):
         ("priority: 4000", "priorty: 4000", "cuda13 has the unknown 'priorty'. Valid: "),
         ("    label: cpu\n", "", "backends.cpu lacks label"),
         ("    label: cpu\n", '    label: cpu\n    toolkit: "12.9"\n', "backends.cpu has the unknown 'toolkit'"),
-        ("vendor: rocm", "vendor: amd", "rocm7.vendor is 'amd', which has no module in jaxlib_recipe/vendors. Valid: cpu, cuda, rocm."),
+        ("vendor: rocm", "vendor: amd", "rocm7.vendor is 'amd', which has no module in jaxlib_recipe/vendors. Valid: cpu, cuda, oneapi, rocm, tpu."),
         ("format: pe", "format: exe", "platforms.win-64.format is 'exe'. Valid: elf, mach-o, pe."),
         ("linux-64: [gfx908", "linux-64: [gfx9008", "rocm7.targets.linux-64 has the unknown 'gfx9008'"),
         ('linux-64: ["75"', "linux-64: [75", "cuda13.targets.linux-64.0 is 75, and should be text"),

@@ -234,7 +234,20 @@ class Backend:
 
 
 @dataclass(frozen=True, kw_only=True)
-class WithInstallation(Backend):
+class WithPlugin(Backend):
+    """One with upstream's pair of wheels."""
+
+    @property
+    def plugin(self) -> str:
+        return f"jax-{self.name}-plugin"
+
+    @property
+    def pjrt(self) -> str:
+        return f"jax-{self.name}-pjrt"
+
+
+@dataclass(frozen=True, kw_only=True)
+class WithInstallation(WithPlugin):
     """One that links libraries which no conda package provides. They come from the vendor's own installation."""
 
     external: str  # their sonames, as a regular expression
@@ -267,8 +280,8 @@ class WithInstallation(Backend):
 
 
 @dataclass(frozen=True, kw_only=True)
-class GpuBackend(Backend):
-    """One with upstream's pair of wheels, compiled for a list of GPUs."""
+class GpuBackend(WithPlugin):
+    """One that is compiled for a list of GPUs."""
 
     major: int
     targets: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -283,14 +296,6 @@ class GpuBackend(Backend):
             if not self.targets.get(platform):
                 raise (place / "targets").error(f"has none for {platform}", self.known_targets)
             (place / "targets" / platform).among(self.targets[platform], self.known_targets)
-
-    @property
-    def plugin(self) -> str:
-        return f"jax-{self.name}-plugin"
-
-    @property
-    def pjrt(self) -> str:
-        return f"jax-{self.name}-pjrt"
 
     def default_targets(self, platform: str) -> Sequence[str]:
         return self.targets.get(platform, ())

@@ -34,14 +34,6 @@ class OneApi(WithInstallation):
         unversioned=[_COMPILER_RUNTIME],
     )
 
-    @property
-    def plugin(self) -> str:
-        return f"jax-{self.name}-plugin"
-
-    @property
-    def pjrt(self) -> str:
-        return f"jax-{self.name}-pjrt"
-
     def needs(self, row: "Row") -> Needs:
         runtime = [f"{name} {versions}" for name, versions in self.runtime.items()]
         return super().needs(row)._replace(pjrt_run=runtime, plugin_run=runtime)
