@@ -91,7 +91,9 @@ def conda_build(scratch: Path) -> Iterator[Figure]:
     ours = _build(scratch / "tested", *CPU)[0]
     for what, words in (("the same zstd level", [f"--zstd-compression-level={QUICK}"]), ("its default level", [])):
         plain = measured([*command, *words], scratch / "log", conda.environ(JAXLIB_PYTHONS="3.13"))[0]
-        yield Figure(f"plain conda-build at {what} / `build cpu --python 3.13`", plain, ours, "s", "")
+        yield Figure(
+            f"plain conda-build at {what} / `build cpu --python 3.13`", plain, ours, "s", "≥ 4" if words else ""
+        )
         shutil.rmtree(scratch / "root")
 
 
