@@ -7,6 +7,7 @@ import pytest
 import support
 from current import PYTHON, RELEASE, ROCM_RELEASE, SITE
 from jaxlib_feedstock.bumping import ecosystem
+from jaxlib_feedstock.toolenvs import conda_forge
 from mock_driver import mock_driver
 from patient import amd_machine, failing, made_by
 from support import installed
@@ -173,3 +174,23 @@ def test_the_release_and_the_build_that_fit_an_installed_rocm(new, channel, tmp_
         support.mock_libraries(shell.prefix, name, rocm.parent / "lib")
         assert version != "7.2.0" or not list(rocm.parent.glob("lib/*sysdeps*"))
         assert (backend(shell), failing(shell.doctor("--no-device"))) == (name, set())
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("tool", ["conda"])
+def test_cuda_packages_that_were_forced_out_or_in(new, tmp_path):
+    shell = new("jaxlib-cuda12", driver="12.9")
+    shell(f"CONDA_OVERRIDE_CUDA=12.9 conda remove -y -p {shell.prefix} --force nccl")
+    shell.cured("libraries", "--no-device")
+    (newer,) = (one for one in conda_forge.solve(["libcudnn 9.12.*"]) if one.name.normalized == "libcudnn")
+    shell(f"conda install -y -p {shell.prefix} {newer.url}")
+    shell.export(JAX_PLATFORMS="", **mock_driver(tmp_path, "12.9", 70))
+    assert "before Turing" in shell.cured("known-faults", then=["computation"])["detail"]
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("tool", ["pixi"])
+def test_a_plugin_that_pixi_took_from_pypi(new):
+    shell = new()
+    shell(f"pixi add --pypi jax-cuda13-pjrt=={RELEASE}")
+    assert "pixi remove" in shell.cured("pip")["fix"]
